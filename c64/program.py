@@ -1,0 +1,107 @@
+"""A built program: bytes, symbols and source map. All that the toolchain hands on."""
+
+from bisect import bisect_right
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal
+
+from c64.diagnostics import Diagnostic, Location
+
+TypeKind = Literal["byte", "integer", "long", "boolean", "pointer", "string", "array", "record"]
+SymbolKind = Literal["variable", "constant", "procedure", "label"]
+
+
+@dataclass(frozen=True, slots=True)
+class Field:
+    name: str
+    type: "Type"
+    offset: int
+
+
+@dataclass(frozen=True, slots=True)
+class Type:
+    """How the bytes under a name are to be read. A `long` has size 4, of which 3 bytes count."""
+
+    kind: TypeKind
+    size: int
+    signed: bool = False
+    element: "Type | None" = None  # of an array or string; what a pointer points to
+    fields: tuple[Field, ...] = ()
+
+
+BYTE = Type("byte", 1)
+INTEGER = Type("integer", 2)
+
+
+@dataclass(frozen=True, slots=True)
+class Symbol:
+    """A procedure's variable is named `Procedure.name`, and `name` too where that is unambiguous."""
+
+    name: str
+    address: int  # a constant's value
+    kind: SymbolKind = "label"
+    type: Type | None = None
+    size: int = 0  # bytes of data or code
+    owner: str | None = None  # the procedure that declares it
+    location: Location | None = None
+    library: bool = False  # part of a built-in or of the runtime, not written by the user
+    interrupt: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    """The code at start..end-1 comes from `location`. Built-in routines have no span."""
+
+    start: int
+    end: int
+    location: Location
+    begins_statement: bool = True
+    begins_line: bool = True  # where a line step stops
+
+
+@dataclass(frozen=True, slots=True)
+class Mirror:
+    """Before some instruction: the memory bytes that the code expects registers to be copies of.
+
+    Whoever changes such a byte from outside must change the register too. `flags` means N and Z.
+    """
+
+    a: int | None = None
+    x: int | None = None
+    y: int | None = None
+    flags: int | None = None
+
+
+@dataclass(frozen=True)
+class Program:
+    prg: bytes  # load address first
+    start: int  # where RUN jumps to
+    first_statement: int  # reached from `start` once the variables are initialised
+    path: str = ""
+    symbols: Mapping[str, Symbol] = field(default_factory=dict)
+    spans: tuple[Span, ...] = ()  # sorted by address, never overlapping
+    mirrors: Mapping[int, Mirror] = field(default_factory=dict)  # by instruction address
+    sources: Mapping[str, str] = field(default_factory=dict)  # text by Location.file
+    inputs: tuple[str, ...] = ()  # every user's file that the build read
+    assembly: str = ""
+    warnings: tuple[Diagnostic, ...] = ()
+
+    @property
+    def load_address(self) -> int:
+        return int.from_bytes(self.prg[:2], "little")
+
+    @cached_property
+    def _span_starts(self) -> list[int]:
+        return [span.start for span in self.spans]
+
+    def span_at(self, address: int) -> Span | None:
+        index = bisect_right(self._span_starts, address) - 1
+        return self.spans[index] if index >= 0 and address < self.spans[index].end else None
+
+    def find(self, name: str) -> Symbol | None:
+        """The symbol of that name, in another letter case if only one fits."""
+        if name in self.symbols:
+            return self.symbols[name]
+        matches = [symbol for key, symbol in self.symbols.items() if key.lower() == name.lower()]
+        return matches[0] if len(matches) == 1 else None
