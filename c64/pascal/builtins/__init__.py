@@ -1,0 +1,1 @@
+"""The built-in routines and variables: one table, and their bodies in Pascal files beside it."""
