@@ -1,0 +1,20 @@
+"""The assembler: reader (with syntax and expressions) -> layout -> assembler -> source."""
+
+from c64.asm.assembler import Assembled, assemble
+from c64.asm.label_files import format_labels
+from c64.asm.opcodes import MNEMONICS, OPCODES
+from c64.asm.prg import basic_line, load_prg
+from c64.asm.source import build_assembly
+from c64.asm.syntax import DIRECTIVES
+
+__all__ = [
+    "DIRECTIVES",
+    "MNEMONICS",
+    "OPCODES",
+    "Assembled",
+    "assemble",
+    "basic_line",
+    "build_assembly",
+    "format_labels",
+    "load_prg",
+]

@@ -1,0 +1,44 @@
+"""VICE label files: one `al C:080d .name` a line."""
+
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from c64.diagnostics import BuildError
+from c64.files import find_file, read_text
+from c64.program import Symbol
+
+_SUFFIXES = (".sym", ".lbl", ".vs", ".labels")
+_VICE_LABEL = re.compile(r"^\s*(?:al|add_label)\s+(?:c:)?\$?0*([0-9a-f]{1,4})\s+\.?(\S+)", re.I | re.M)
+# Kick Assembler, ACME and 64tass write `.sym` files of equates unless they are told otherwise.
+_EQUATE = re.compile(r"^\s*(?:\.label\s+)?([a-z_][\w.]*)\s*=\s*\$([0-9a-f]{1,4})\b", re.I | re.M)
+
+
+def read_labels_beside(prg: Path) -> tuple[dict[str, Symbol], list[str]]:
+    """The names in the label files beside a .prg, and which files those were."""
+    symbols: dict[str, Symbol] = {}
+    files = []
+    for suffix in _SUFFIXES:
+        path = find_file(prg.stem + suffix, [prg.parent]) or find_file(prg.name + suffix, [prg.parent])
+        if path is None:
+            continue
+        with suppress(BuildError):  # another tool's file of that name is no reason not to run the program
+            text = read_text(path)
+            labels = [(name, address) for address, name in _VICE_LABEL.findall(text)] + _EQUATE.findall(text)
+            for name, address in labels:
+                symbols.setdefault(name, Symbol(name, int(address, 16)))
+            files.append(str(path))
+    return symbols, files
+
+
+def format_labels(symbols: Mapping[str, Symbol]) -> str:
+    """A label file for VICE's `-moncommands`, whose names hold only letters, digits and underscores."""
+    addresses: dict[str, int] = {}
+    for name, symbol in symbols.items():
+        if symbol.kind != "constant" and 0 <= symbol.address <= 0xFFFF:
+            label = re.sub(r"\W+", "_", name, flags=re.ASCII)
+            if label == name or label not in symbols:
+                addresses[label] = symbol.address
+    ordered = sorted(addresses, key=lambda label: (addresses[label], label))
+    return "".join(f"al C:{addresses[label]:04x} .{label}\n" for label in ordered)

@@ -1,0 +1,108 @@
+"""The .prg format: a load address, then memory, which mostly begins with a BASIC line that says SYS."""
+
+import re
+from pathlib import Path
+
+from c64.asm.label_files import read_labels_beside
+from c64.diagnostics import BuildError, Location
+from c64.files import read_bytes
+from c64.program import Program
+
+BASIC_START = 0x0801
+
+_SYS = b"\x9e"
+_LINE_NUMBER = 10
+_LINE_HEADER_SIZE = 4  # the link to the next line, and the line's number
+_TEXT_OR_REMARK = re.compile(rb'"[^"]*"?|\x8f.*', re.DOTALL)
+_PLUS, _MINUS, _TIMES = b"\xaa", b"\xab", b"\xac"
+# BASIC ignores spaces, even inside a number. `PEEK(43)+256*PEEK(44)` is where the program starts.
+_SYS_ARGUMENT = re.compile(rb"\x9e\(?((?:\d{1,5}[\xaa-\xac]){0,8}\d{1,5})(?![\d\xaa-\xae])")
+_START_POINTER = {b"\xc2(43)": b"1", b"\xc2(44)": b"8"}
+_OTHER_FORMATS = {
+    b"C64File\0": "a .p00 file",
+    b"C64 CARTRIDGE": "a cartridge",
+    b"C64 tape image": "a tape image",
+    b"C64S tape": "a tape image",
+    b"PSID\0": "a SID tune",
+    b"RSID\0": "a SID tune",
+}
+
+
+def basic_line(address: int) -> bytes:
+    """The BASIC program `10 SYS address`, to be placed at $0801."""
+    line = _LINE_NUMBER.to_bytes(2, "little") + _SYS + str(address).encode() + b"\0"
+    return (BASIC_START + 2 + len(line)).to_bytes(2, "little") + line + b"\0\0"
+
+
+def basic_lines(prg: bytes) -> list[bytes] | None:
+    """The statements of each whole line of the BASIC program in a .prg, or None if it holds none."""
+    offset = 2 + BASIC_START - int.from_bytes(prg[:2], "little")
+    # Some packers load a little lower, with their BASIC line still at $0801.
+    if not 2 <= offset <= len(prg):
+        return None
+    lines = []
+    while prg[offset + 1 : offset + 2] not in (b"", b"\0"):
+        end = prg.find(0, offset + _LINE_HEADER_SIZE)
+        if end < 0:
+            break
+        lines.append(prg[offset + _LINE_HEADER_SIZE : end])
+        offset = end + 1
+    return lines
+
+
+def sys_address(prg: bytes) -> int | None:
+    """Where the first SYS of the BASIC program goes."""
+    for line in basic_lines(prg) or []:
+        code = _TEXT_OR_REMARK.sub(b"", line).replace(b" ", b"")
+        for peek, value in _START_POINTER.items():
+            code = code.replace(peek, value)
+        if match := _SYS_ARGUMENT.search(code):
+            return _sum(match[1])
+    return None
+
+
+def _sum(expression: bytes) -> int:
+    total = 0
+    for term in expression.replace(_MINUS, _PLUS + b"-").split(_PLUS):
+        product = 1
+        for factor in term.split(_TIMES):
+            product *= int(factor)
+        total += product
+    return total
+
+
+def load_prg(path: str | Path) -> Program:
+    """A .prg from any toolchain, with names from a VICE label file beside it. Raises BuildError."""
+    prg = read_bytes(path)
+    start = _start(prg, Location(str(path)))
+    symbols, label_files = read_labels_beside(Path(path))
+    return Program(prg, start, start, str(path), symbols, inputs=(str(path), *label_files))
+
+
+def _start(prg: bytes, file: Location) -> int:
+    def refuse(message: str) -> BuildError:
+        return BuildError.at(file, message)
+
+    for signature, kind in _OTHER_FORMATS.items():
+        if prg.startswith(signature):
+            raise refuse(f"this is {kind}, not a .prg")
+    if len(prg) < 3:
+        raise refuse("this file is cut off: a .prg holds a load address of 2 bytes, and then the program")
+    load = int.from_bytes(prg[:2], "little")
+    end = load + len(prg) - 2
+    if end > 0x10000:
+        raise refuse(f"this file loads at ${load:04x} and runs {end - 0x10000} bytes past the end of memory")
+    start = sys_address(prg)
+    if start is not None:
+        if not 0 <= start <= 0xFFFF:
+            raise refuse(f"its BASIC line says SYS {start}, which is not an address")
+        if start >= end:
+            raise refuse(
+                f"this file is cut off: it starts with SYS {start} (${start:04x}) but ends at ${end - 1:04x}"
+            )
+        return start
+    if load != BASIC_START:
+        return load
+    if b"\0\0\0" not in prg[2:]:
+        raise refuse("this file is cut off in its BASIC start line")
+    raise refuse("this is a BASIC program without a SYS line; bump64 runs machine code, and has no BASIC")
