@@ -1,0 +1,5 @@
+"""Turns art into bytes: the text formats of docs/assets.md, and TRSE's .flf images."""
+
+from c64.art.reader import Art, read_art
+
+__all__ = ["Art", "read_art"]
