@@ -117,5 +117,5 @@ def test_one_build_reports_several_errors_and_no_echoes():
 
 
 def test_columns_count_from_where_the_text_stands_in_its_file():
-    with pytest.raises(BuildError, match="main.ras:7:14"):
+    with pytest.raises(BuildError, match=r"main\.ras:7:14"):
         assemble([("lda nope", Location("main.ras", 7, 10))])

@@ -1,0 +1,95 @@
+"""Any kind of program file -> a Program."""
+
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from c64.asm import build_assembly, format_labels, load_prg
+from c64.diagnostics import BuildError, Location
+from c64.files import data_folder, read_bytes, write_whole
+from c64.program import Program
+
+_PASCAL = (".ras", ".pas")
+_ASSEMBLY = (".asm", ".s", ".a")
+_REFUSED = {
+    ".tru": "this is a unit; name the program that uses it",
+    ".trse": "this is a TRSE project file; name the project's main .ras file",
+    ".d64": "this is a disk image, and bump64 has no disk drive; take the .prg out of it first",
+}
+
+
+def game_path() -> Path:
+    """The game's source, by a short path where it lies below the current folder."""
+    path = data_folder("game") / "main.ras"
+    return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
+
+
+def build(
+    path: str | os.PathLike[str] | None = None,
+    include: Iterable[str | os.PathLike[str]] = (),
+    defines: Mapping[str, object] | None = None,
+) -> Program:
+    """Compiles a .ras, assembles a .asm or loads a .prg; with no path, the game. Raises BuildError.
+
+    `include` holds the folders in which to look for units and included files. Nothing is written.
+    """
+    file = _main_file(game_path() if path is None else Path(path))
+    folders = [Path(include)] if isinstance(include, str | os.PathLike) else [Path(item) for item in include]
+    texts = {name: _define_text(value) for name, value in (defines or {}).items()}
+    suffix = file.suffix.lower()
+    if suffix in _PASCAL:
+        from c64.pascal import compile_pascal  # loaded only for Pascal, to start other programs sooner
+
+        return compile_pascal(file, folders, texts)
+    if suffix in _ASSEMBLY:
+        return build_assembly(file, folders, texts)
+    if suffix == ".prg":
+        return load_prg(file)
+    for known in (".ras", ".asm", ".prg"):
+        if os.path.isfile(f"{file}{known}"):
+            raise BuildError.at(Location(str(file)), f"this is not a program; did you mean '{file}{known}'?")
+    read_bytes(file)  # that it is missing, or a folder, says more than that its name is wrong
+    raise BuildError.at(Location(str(file)), _REFUSED.get(suffix, "a program is a .ras, .asm or .prg file"))
+
+
+def _main_file(path: Path) -> Path:
+    """A project's folder stands for its main.ras."""
+    return path / "main.ras" if os.path.isfile(path / "main.ras") else path
+
+
+def _define_text(value: object) -> str:
+    if value is None:
+        return "1"
+    return str(int(value) if isinstance(value, bool) else value)
+
+
+def write_outputs(program: Program, prg: Path) -> list[Path]:
+    """Writes the .prg, with its assembly and VICE labels beside it, and returns the paths written.
+
+    A source is never overwritten. Raises BuildError.
+    """
+    if prg.suffix.lower() in (*_PASCAL, *_ASSEMBLY, ".sym"):
+        raise BuildError.at(Location(str(prg)), "the output is a .prg; give -o a name that ends in .prg")
+    if os.path.isdir(prg):
+        raise BuildError.at(Location(str(prg)), "this is a folder; give -o a name that ends in .prg")
+    if is_input(program, prg) and not program.path.lower().endswith(".prg"):
+        raise BuildError.at(Location(str(prg)), "the program is built from this file; give -o another name")
+    outputs = {prg: program.prg}
+    if os.path.isfile(prg) or not os.path.exists(prg):  # nothing goes beside /dev/null
+        stem = prg.stem if prg.suffix.lower() == ".prg" else prg.name
+        beside = {".asm": program.assembly, ".sym": format_labels(program.symbols)}
+        for suffix, text in beside.items():
+            path = prg.with_name(stem + suffix)
+            if (text or suffix == ".sym") and not is_input(program, path):
+                outputs[path] = text.encode()
+    for path, data in outputs.items():
+        write_whole(path, data)
+    return list(outputs)
+
+
+def is_input(program: Program, path: str | Path) -> bool:
+    """Did the build read this file?"""
+    return os.path.isfile(path) and any(
+        os.path.isfile(source) and os.path.samefile(source, path)
+        for source in (program.path, *program.inputs)
+    )

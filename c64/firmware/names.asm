@@ -1,0 +1,109 @@
+; The KERNAL's variables. Programs read and write them directly, so each is where a C64 has it.
+
+processor_ddr   = $00
+processor_port  = $01
+basic_start     = $2b           ; where the BASIC program begins
+basic_end       = $2d
+basic_top       = $37
+basic_pointer   = $22
+basic_number    = $62           ; two bytes, and two more of workspace
+basic_position  = $7a           ; how far BASIC has read its program
+
+status          = $90           ; of the last input or output
+stop_column     = $91           ; the keyboard column that holds RUN/STOP
+open_files      = $98
+input_device    = $99
+output_device   = $9a
+message_mode    = $9d
+jiffies         = $a0           ; sixtieths of a second: three bytes, the highest first
+tape_buffer     = $b2
+name_length     = $b7
+file_number     = $b8
+file_channel    = $b9
+file_device     = $ba
+name_pointer    = $bb
+vector_pointer  = $c3
+last_key        = $c5           ; a key's place in the matrix, or NO_KEY
+keys_waiting    = $c6
+reverse         = $c7
+typed_length    = $c8
+this_key        = $cb
+cursor_hidden   = $cc
+blink_timer     = $cd
+under_cursor    = $ce
+cursor_lit      = $cf
+line_waiting    = $d0           ; not 0 while CHRIN hands out a typed line
+row_pointer     = $d1           ; to the cursor's row in screen memory
+column          = $d3
+in_quotes       = $d4
+last_column     = $d5
+row             = $d6
+last_printed    = $d7
+row_pages       = $d9           ; the high byte of each row's address, plus $80
+colour_pointer  = $f3           ; to the cursor's row in colour memory
+key_table       = $f5
+
+stack           = $0100
+file_numbers    = $0259
+file_devices    = $0263
+file_channels   = $026d
+key_buffer      = $0277
+memory_bottom   = $0281
+memory_top      = $0283
+timeout         = $0285
+text_colour     = $0286
+colour_under_cursor = $0287
+screen_page     = $0288
+key_buffer_size = $0289
+repeat_mode     = $028a         ; $80: every key repeats; $40: none; 0: space, DEL and the cursor keys
+repeat_timer    = $028b
+repeat_delay    = $028c
+modifiers       = $028d         ; 1 SHIFT, 2 Commodore, 4 CTRL
+last_modifiers  = $028e
+case_locked     = $0291
+is_pal          = $02a6
+
+basic_vectors   = $0300
+irq_vector      = $0314
+brk_vector      = $0316
+nmi_vector      = $0318
+open_vector     = $031a
+close_vector    = $031c
+chkin_vector    = $031e
+chkout_vector   = $0320
+clrchn_vector   = $0322
+chrin_vector    = $0324
+chrout_vector   = $0326
+stop_vector     = $0328
+getin_vector    = $032a
+clall_vector    = $032c
+load_vector     = $0330
+save_vector     = $0332
+
+VIC             = $d000
+VIC_MEMORY      = $d018
+SID_VOLUME      = $d418
+COLOUR_MEMORY   = $d800
+CIA1            = $dc00
+CIA2            = $dd00
+PORT_A          = 0
+PORT_B          = 1
+DIRECTION_A     = 2
+DIRECTION_B     = 3
+TIMER_A         = 4
+INTERRUPTS      = 13
+CONTROL_A       = 14
+CONTROL_B       = 15
+
+COLUMNS         = 40
+ROWS            = 25
+NO_KEY          = 64
+RETURN          = 13
+DELETE          = 20
+KEYBOARD_DEVICE = 0
+SCREEN_DEVICE   = 3
+
+; Routines too long for the gap after their well-known address stand where a C64 has its
+; tape and RS-232 code, which programs are least likely to call.
+SPARE_RS232     = $eebb
+SPARE_TAPE      = $f72c

@@ -1,0 +1,408 @@
+; The screen editor: prints PETSCII at the cursor. Every row is a line of its own.
+
+SPACE = 32
+QUOTE = 34
+PI = 255
+
+        org $e505
+screen_size:
+        ldy #ROWS
+        ldx #COLUMNS
+        rts
+
+; Carry clear: moves the cursor to row X, column Y. Carry set: says where it is.
+plot:   bcs .read
+        sty column
+        stx row
+        jsr point_at_cursor
+.read:  ldy column
+        ldx row
+        rts
+
+reset_editor:
+        jsr reset_video
+        lda #10
+        sta key_buffer_size
+        sta cursor_hidden
+        sta blink_timer
+        lda #NO_KEY
+        sta last_key
+        sta this_key
+        lda #0
+        sta cursor_lit
+        sta case_locked
+        beq default_colour
+
+        org $e534
+default_colour:
+        lda #14
+        sta text_colour         ; $e536: clears the screen with the colour in A
+        jmp clear_screen
+
+        org $e544
+clear_screen:
+        ldx #ROWS-1
+.row:   lda row_high,x
+        ora screen_page
+        ora #$80
+        sta row_pages,x
+        jsr clear_row
+        dex
+        bpl .row
+        bmi home
+
+        org $e566
+home:   lda #0
+        sta row
+        sta column
+point_at_cursor:
+        lda #COLUMNS-1
+        sta last_column
+        ldx row
+        cpx #ROWS
+        bcc .on_screen
+        ldx #ROWS-1
+        stx row
+.on_screen:
+        jmp point_at_row
+
+        org $e632
+        jmp read_line_character
+
+; Prints the character in A. Keeps A, X and Y, and turns interrupts on.
+        org $e716
+print:  sta last_printed
+        pha
+        txa
+        pha
+        tya
+        pha
+        lda #0
+        sta line_waiting
+        jsr point_at_colours
+        lda last_printed
+        jsr interpret
+        pla
+        tay
+        pla
+        tax
+        pla
+        cli
+        clc
+        rts
+
+        org $e8da
+colour_codes:
+        .byte 144, 5, 28, 159, 156, 30, 31, 158, 129, 149, 150, 151, 152, 153, 154, 155
+
+; Moves everything up a row, the cursor too.
+scroll: lda screen_page
+        jsr scroll_memory
+        lda #>COLOUR_MEMORY
+        jsr scroll_memory
+        ldx #ROWS-1
+        jsr clear_row
+        lda row
+        beq .top
+        dec row
+.top:   jmp point_at_cursor
+
+        org $e9f0
+point_at_row:
+        lda row_high,x
+        ora screen_page
+        sta row_pointer+1
+        lda row_low,x
+        sta row_pointer
+        jmp point_at_colours
+
+; Clears row X, and leaves the pointers on it. Keeps X.
+clear_row:
+        jsr point_at_row
+        ldy #COLUMNS-1
+.cell:  lda text_colour
+        sta (colour_pointer),y
+        lda #SPACE
+        sta (row_pointer),y
+        dey
+        bpl .cell
+        rts
+
+; Puts screen code A, in colour X, at the cursor.
+        org $ea13
+put_cell:
+        pha
+        jsr point_at_colours
+        pla
+        jmp store_cell
+
+        org $ea1c
+store_cell:
+        ldy column
+        sta (row_pointer),y
+        txa
+        sta (colour_pointer),y
+        rts
+
+point_at_colours:
+        lda row_pointer+1
+        and #3
+        ora #>COLOUR_MEMORY
+        sta colour_pointer+1
+        lda row_pointer
+        sta colour_pointer
+        rts
+
+        org $ecf0
+row_low:
+        .byte <0, <40, <80, <120, <160, <200, <240, <280, <320, <360, <400, <440, <480
+        .byte <520, <560, <600, <640, <680, <720, <760, <800, <840, <880, <920, <960
+
+        org SPARE_TAPE, "screen"
+row_high:
+        .byte >0, >40, >80, >120, >160, >200, >240, >280, >320, >360, >400, >440, >480
+        .byte >520, >560, >600, >640, >680, >720, >760, >800, >840, >880, >920, >960
+
+; PETSCII and screen codes hold the same groups of 32, in different orders.
+petscii_to_screen:
+        .byte $80, $00, -$40, -$20, $40, -$40, -$80, -$80
+
+; X = A / 32. Keeps A.
+group_of:
+        pha
+        lsr
+        lsr
+        lsr
+        lsr
+        lsr
+        tax
+        pla
+        rts
+
+interpret:
+        tay
+        and #$60
+        bne .visible
+        tya
+        and #$7f
+        cmp #RETURN
+        beq new_line
+        cpy #DELETE
+        beq control
+        lda in_quotes           ; between quotes a control code is shown, not obeyed
+        beq control
+.visible:
+        cpy #QUOTE
+        bne .not_quote
+        lda in_quotes
+        eor #1
+        sta in_quotes
+.not_quote:
+        cpy #PI
+        bne .convert
+        ldy #222                ; its other code
+.convert:
+        tya
+        jsr group_of
+        clc
+        adc petscii_to_screen,x
+        ldx reverse
+        beq .store
+        ora #$80
+.store: ldx text_colour
+        jsr store_cell
+cursor_right:
+        inc column
+        lda column
+        cmp #COLUMNS
+        bcs next_row
+        rts
+
+new_line:
+        lda #0
+        sta reverse
+        sta in_quotes
+next_row:
+        lda #0
+        sta column
+cursor_down:
+        inc row
+        lda row
+        cmp #ROWS
+        bcc .fits
+        jmp scroll
+.fits:  jmp point_at_cursor
+
+; Obeys control code Y.
+control:
+        tya
+        ldx #15
+.colour:
+        cmp colour_codes,x
+        beq .set_colour
+        dex
+        bpl .colour
+        ldx #control_codes_end-control_codes-1
+.find:  cmp control_codes,x
+        beq .obey
+        dex
+        bpl .find
+        rts
+.set_colour:
+        stx text_colour
+        rts
+.obey:  txa
+        asl
+        tax
+        lda control_routines+1,x
+        pha
+        lda control_routines,x
+        pha
+        rts                     ; to the routine, which returns to our caller
+
+control_codes:
+        .byte 17, 145, 29, 157, 19, 147, 18, 146, 14, 142, 8, 9, DELETE, 148
+control_codes_end:
+control_routines:
+        .word cursor_down-1, cursor_up-1, cursor_right-1, cursor_left-1, home-1, clear_screen-1
+        .word reverse_on-1, reverse_off-1, lower_case-1, upper_case-1, lock_case-1, unlock_case-1
+        .word delete_left-1, insert_space-1
+
+cursor_left:
+        dec column
+        bpl .done
+        inc column
+        lda row
+        beq .done
+        lda #COLUMNS-1
+        sta column
+        bne cursor_up
+.done:  rts
+
+cursor_up:
+        lda row
+        beq .top
+        dec row
+.top:   jmp point_at_cursor
+
+reverse_on:
+        lda #1
+        sta reverse
+        rts
+
+reverse_off:
+        lda #0
+        sta reverse
+        rts
+
+lower_case:
+        lda VIC_MEMORY
+        ora #2
+        sta VIC_MEMORY
+        rts
+
+upper_case:
+        lda VIC_MEMORY
+        and #$ff-2
+        sta VIC_MEMORY
+        rts
+
+lock_case:
+        lda #$80
+        sta case_locked
+        rts
+
+unlock_case:
+        lda #0
+        sta case_locked
+        rts
+
+; Removes the character before the cursor, and pulls the rest of the row after it.
+delete_left:
+        lda column
+        ora row
+        beq nothing_to_move
+        jsr cursor_left
+        ldy column
+.pull:  cpy #COLUMNS-1
+        bcs blank_cell
+        iny
+        lda (colour_pointer),y
+        tax
+        lda (row_pointer),y
+        dey
+        sta (row_pointer),y
+        txa
+        sta (colour_pointer),y
+        iny
+        bne .pull
+
+; Pushes the rest of the row to the right, if there is room.
+insert_space:
+        ldy #COLUMNS-1
+        lda (row_pointer),y
+        cmp #SPACE
+        bne nothing_to_move
+.push:  cpy column
+        beq blank_cell
+        bcc nothing_to_move
+        dey
+        lda (colour_pointer),y
+        tax
+        lda (row_pointer),y
+        iny
+        sta (row_pointer),y
+        txa
+        sta (colour_pointer),y
+        dey
+        bpl .push
+blank_cell:
+        lda #SPACE
+        sta (row_pointer),y
+        lda text_colour
+        sta (colour_pointer),y
+nothing_to_move:
+        rts
+
+; Moves 24 rows up by one, in the memory that starts at page A. Borrows both pointers.
+scroll_memory:
+        sta row_pointer+1
+        sta colour_pointer+1
+        ldy #0
+        sty row_pointer
+        lda #COLUMNS
+        sta colour_pointer
+        ldx #3
+.page:  lda (colour_pointer),y
+        sta (row_pointer),y
+        iny
+        bne .page
+        inc row_pointer+1
+        inc colour_pointer+1
+        dex
+        bne .page
+.rest:  lda (colour_pointer),y
+        sta (row_pointer),y
+        iny
+        cpy #<(ROWS-1)*COLUMNS
+        bne .rest
+        rts
+
+; Lights the cursor if it is dark, and the other way round.
+blink:  jsr point_at_colours
+        ldy column
+        lda cursor_lit
+        eor #1
+        sta cursor_lit
+        beq .darken
+        lda (colour_pointer),y
+        sta colour_under_cursor
+        lda (row_pointer),y
+        sta under_cursor
+        eor #$80
+        ldx text_colour
+        jmp store_cell
+.darken:
+        lda under_cursor
+        ldx colour_under_cursor
+        jmp store_cell
