@@ -1,0 +1,225 @@
+"""One function a command, which returns its exit status. Each imports what it needs, to start quickly."""
+
+import os
+import sys
+from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import c64
+from c64.diagnostics import BuildError, Location
+from c64.files import write_whole
+from c64.program import Program
+from c64.recording import Controls, read_recording
+
+if TYPE_CHECKING:
+    from c64.api import Machine
+    from c64.debug import Debugger
+
+DEFAULT_FRAMES = 50
+
+
+def play(options: Namespace) -> int:
+    recording = _recording(options)
+    program = _program(options)
+    _check_output(options.record, program, options.input)
+    with _window(), _running(program):
+        from c64.ui import open_window
+
+        return open_window(_debugger(program, options), recording=recording, record_to=options.record)
+
+
+def debug(options: Namespace) -> int:
+    recording = _recording(options)
+    program = _program(options)
+    if options.script is not None:
+        from c64.debug import run_script
+
+        with _running(program):
+            return run_script(_debugger(program, options), options.script, recording=recording)
+    with _window(), _running(program):
+        from c64.ui import open_window
+
+        return open_window(_debugger(program, options), view="debug", recording=recording)
+
+
+def build(options: Namespace) -> int:
+    from c64.building import write_outputs
+
+    program = _program(options)
+    written = write_outputs(program, Path(options.output))
+    if os.path.isfile(written[0]) and not _is_standard_output(written[0]):
+        first, size = program.load_address, len(program.prg)
+        others = f"; also {' and '.join(map(str, written[1:]))}" if written[1:] else ""
+        print(f"{written[0]}: {size} bytes, ${first:04x}-${first + size - 3:04x}{others}")
+    return 0
+
+
+def run(options: Namespace) -> int:
+    recording = _recording(options)
+    program = _program(options)
+    _check_output(options.screenshot, program, options.input)
+    frames = options.frames
+    if frames is None:
+        frames = DEFAULT_FRAMES if options.input is None else sum(count for count, _ in recording)
+    with _running(program):
+        machine = c64.Machine(program, options.roms)
+        for name in options.print:
+            _value(machine, program, name)  # a misspelt name should not cost a long run
+        for count, controls in [*recording, (frames, Controls())]:
+            if frames:
+                machine.hold(controls)
+                machine.run_frames(min(count, frames))
+                frames -= min(count, frames)
+    for name in options.print:
+        for part, text in _printed(name, _value(machine, program, name)):
+            print(f"{part}={text}")
+    if options.screenshot is not None:
+        from c64.machine import PALETTE
+        from c64.png import encode_png
+
+        write_whole(options.screenshot, encode_png(machine.pixels, PALETTE))
+    return 0
+
+
+def lesson(options: Namespace) -> int:
+    from c64 import lessons
+
+    try:
+        chosen = None if options.name is None else lessons.find_lesson(options.name)
+        offset = None if options.offset is None else lessons.parse_offset(options.offset)
+    except (LookupError, ValueError) as error:
+        return int(options.usage_error(error.args[0]))
+    if offset is not None and (chosen is None or chosen.needs_window):
+        options.usage_error("--offset belongs to the z80 lesson")
+    if chosen is None or not chosen.needs_window:
+        print((lessons.listing() if chosen is None else lessons.z80_report(offset)).rstrip("\n"))
+        return 0
+    print(chosen.introduction().rstrip("\n"), flush=True)
+    source = Namespace(program=chosen.path, include=[], defines=[], roms=None)
+    program = _program(source)
+    with _window(), _running(program):
+        from c64.ui import open_window
+
+        return open_window(
+            _debugger(program, source),
+            view="debug",
+            running=True,
+            overlay=True,
+            procedure=chosen.procedure,
+            title=chosen.name,
+        )
+
+
+def new(options: Namespace) -> int:
+    from c64.lessons import new_project
+
+    print(new_project(options.folder).rstrip("\n"))
+    return 0
+
+
+def selftest(options: Namespace) -> int:
+    import subprocess
+    from importlib.util import find_spec
+
+    checkout = Path(__file__).resolve().parent.parent
+    if not (checkout / "tests" / "paths.py").is_file():
+        raise _failure("an installed bump64 has no tests; use 'python3 run.py selftest' in a checkout")
+    if find_spec("pytest") is None:
+        raise _failure("the tests need pytest; 'python3 run.py selftest' installs it")
+    return subprocess.call([sys.executable, "-m", "pytest", *options.pytest_arguments], cwd=checkout)
+
+
+def _failure(message: str) -> BuildError:
+    return BuildError.at(Location("bump64"), message)
+
+
+def _recording(options: Namespace) -> list[tuple[int, Controls]]:
+    return [] if options.input is None else read_recording(options.input)
+
+
+def _program(options: Namespace) -> Program:
+    for folder in options.include:
+        if not os.path.isdir(folder):
+            raise BuildError.at(Location(folder), "-I names a folder, and there is no such folder")
+    program = c64.build(options.program, options.include, dict(options.defines))
+    for warning in program.warnings:
+        print(warning, file=sys.stderr)
+    return program
+
+
+def _debugger(program: Program, options: Namespace) -> "Debugger":
+    return c64.Debugger(
+        c64.Machine(program, options.roms),
+        rebuild=lambda: c64.build(options.program, options.include, dict(options.defines)),
+    )
+
+
+def _check_output(path: str | None, program: Program, recording: str | None) -> None:
+    """Says now what would go wrong after the run, and keeps a slip of the keyboard from costing a source."""
+    from c64.building import is_input
+
+    if path is None:
+        return
+    if is_input(program, path):
+        reason = "the program is built from it"
+    elif os.path.isdir(path):
+        reason = "it is a folder"
+    elif not os.path.isdir(os.path.dirname(path) or "."):
+        reason = "its folder does not exist"
+    elif recording and os.path.exists(path) and os.path.samefile(path, recording):
+        reason = "it is the input file"
+    else:
+        return
+    raise BuildError.at(Location(path), f"cannot write this file: {reason}")
+
+
+def _is_standard_output(path: Path) -> bool:
+    return path.parts[:2] in (("/", "dev"), ("/", "proc"))
+
+
+@contextmanager
+def _running(program: Program) -> Iterator[None]:
+    """Reports a fault of the machine like any other: at the line that caused it."""
+    try:
+        yield
+    except c64.MachineError as error:
+        location = error.location or Location(program.path)
+        lines = program.sources.get(location.file, "").split("\n")
+        quoted = lines[location.line - 1] if 0 < location.line <= len(lines) else None
+        raise BuildError.at(location, str(error), quoted) from None
+
+
+@contextmanager
+def _window() -> Iterator[None]:
+    from c64.ui import NoDisplay
+
+    try:
+        yield
+    except NoDisplay as error:
+        raise _failure(str(error)) from None
+
+
+def _value(machine: "Machine", program: Program, name: str) -> object:
+    try:
+        if name.startswith("$") and 0 <= (address := int(name[1:], 16)) <= 0xFFFF:
+            return machine.read(address, 1)[0]
+        return machine[name]
+    except (LookupError, ValueError) as error:
+        raise BuildError.at(Location(program.path), f"cannot print '{name}': {error}") from None
+
+
+def _printed(name: str, value: object) -> Iterator[tuple[str, str]]:
+    """A number, or an array's numbers, to a line; a record gets a line for each field."""
+    if isinstance(value, dict):
+        for field, item in value.items():
+            yield from _printed(f"{name}.{field}", item)
+    elif not isinstance(value, list | bytes):
+        yield name, str(value)
+    elif all(isinstance(item, int) for item in value):
+        yield name, ",".join(map(str, value))
+    else:
+        for index, item in enumerate(value):
+            yield from _printed(f"{name}[{index}]", item)
