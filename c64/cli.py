@@ -126,7 +126,7 @@ def _parsers() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentPars
 
 def _add_program(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("program", metavar="PROGRAM", nargs="?", help="a .ras, .asm or .prg file (default: the game)")
+    add("program", metavar="PROGRAM", nargs="?", help="a .ras, .asm, .prg or .snap file (default: the game)")
     add("-I", dest="include", metavar="FOLDER", action="append", default=[],
         help="look here too for units and included files")  # fmt: skip
     add("-D", dest="defines", metavar="NAME[=VALUE]", action="append", default=[], type=_define,

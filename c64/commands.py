@@ -38,7 +38,11 @@ def debug(options: Namespace) -> int:
         from c64.debug import run_script
 
         with _running(program):
-            return run_script(_debugger(program, options), options.script, recording=recording)
+            debugger = _debugger(program, options)
+            if recording:
+                debugger.load_recording(recording)
+            run_script(debugger, options.script, sys.stdout)
+        return 0
     with _window(), _running(program):
         from c64.ui import open_window
 
@@ -65,7 +69,11 @@ def run(options: Namespace) -> int:
     if frames is None:
         frames = DEFAULT_FRAMES if options.input is None else sum(count for count, _ in recording)
     with _running(program):
-        machine = c64.Machine(program, options.roms)
+        machine = (
+            _debugger(program, options).machine
+            if _is_snapshot(options.program)
+            else c64.Machine(program, options.roms)
+        )
         for name in options.print:
             _value(machine, program, name)  # a misspelt name should not cost a long run
         for count, controls in [*recording, (frames, Controls())]:
@@ -144,6 +152,10 @@ def _program(options: Namespace) -> Program:
     for folder in options.include:
         if not os.path.isdir(folder):
             raise BuildError.at(Location(folder), "-I names a folder, and there is no such folder")
+    if _is_snapshot(options.program):
+        from c64.debug import read_snapshot
+
+        return read_snapshot(options.program).program
     program = c64.build(options.program, options.include, dict(options.defines))
     for warning in program.warnings:
         print(warning, file=sys.stderr)
@@ -151,10 +163,18 @@ def _program(options: Namespace) -> Program:
 
 
 def _debugger(program: Program, options: Namespace) -> "Debugger":
-    return c64.Debugger(
-        c64.Machine(program, options.roms),
-        rebuild=lambda: c64.build(options.program, options.include, dict(options.defines)),
-    )
+    machine = c64.Machine(program, options.roms)
+    if not _is_snapshot(options.program):
+        return c64.Debugger(
+            machine, lambda: c64.build(options.program, options.include, dict(options.defines))
+        )
+    debugger = c64.Debugger(machine)
+    debugger.load_snapshot(options.program)
+    return debugger
+
+
+def _is_snapshot(path: str | Path | None) -> bool:
+    return path is not None and Path(path).suffix.lower() == ".snap"
 
 
 def _check_output(path: str | None, program: Program, recording: str | None) -> None:

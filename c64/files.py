@@ -130,8 +130,8 @@ def _replace(target: Path, data: bytes) -> None:
             draft.unlink()
 
 
-def data_folder(name: Literal["game", "assets"]) -> Path:
-    """Where `game/` or `assets/` is: inside an installed package, or beside it in a checkout."""
+def data_folder(name: Literal["game", "assets", "docs"]) -> Path:
+    """Where that folder is: inside an installed package, or beside it in a checkout."""
     package = Path(__file__).resolve().parent
     installed = package / "data" / name
     return installed if installed.is_dir() else package.parent / name
