@@ -1,0 +1,133 @@
+"""6502 instructions before they have addresses, and what each one reads and changes."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from c64.pascal import ir
+
+# "#<" and "#>" are the bytes of an address, "@" is direct, and "(y)" goes through the pointer at the address.
+Mode = Literal["", "#", "#<", "#>", "@", "x", "y", "(y)"]
+
+
+class Operand(NamedTuple):
+    mode: Mode = ""
+    target: ir.Variable | ir.Procedure | str | None = None
+    offset: int = 0  # without a target, the number or the address itself
+    via: Operand | None = None  # what X or Y must hold
+
+    @property
+    def is_constant(self) -> bool:
+        return self.mode.startswith("#")
+
+    @property
+    def variable(self) -> ir.Variable | None:
+        """The variable whose byte this is."""
+        return self.target if self.mode == "@" and isinstance(self.target, ir.Variable) else None
+
+    @property
+    def is_temporary(self) -> bool:
+        return self.mode == "@" and isinstance(self.target, ir.Variable) and self.target.role == "temporary"
+
+
+NOTHING = Operand()
+ZERO = Operand("#")
+
+
+def number(value: int) -> Operand:
+    return Operand("#", None, value & 0xFF)
+
+
+def bytes_of(variable: ir.Variable, width: int | None = None) -> list[Operand]:
+    return [Operand("@", variable, offset) for offset in range(width or variable.type.size)]
+
+
+@dataclass(slots=True)
+class Op:
+    """An instruction, or one of these:
+
+    label, mark, asm   `label` or `source` says which
+    keep               the registers in `needs` must hold their values up to here
+    add, sub           `adc` after `clc`, and `sbc` after `sec`
+    compare            `operand` with `other`, in whichever register suits; may change A
+
+    Until registers.py has run, no code depends on the flags that a load sets, nor on the carry
+    of a comparison with zero.
+    """
+
+    name: str
+    operand: Operand = NOTHING
+    other: Operand = NOTHING
+    label: str = ""  # defined, or jumped to within the procedure
+    source: ir.Mark | ir.Assembly | None = None
+    needs: int = 0
+    between_statements: bool = False  # of a label: no register is in use here
+    mirror: tuple[Operand | None, ...] = ()  # the variables' bytes that A, X, Y and the flags stand for
+
+
+A, X, Y, NZ, CARRY, OVERFLOW = 1, 2, 4, 8, 16, 32
+EVERYTHING = 63
+REGISTER_BITS = {"a": A, "x": X, "y": Y}
+
+OPPOSITE_BRANCH = {"beq": "bne", "bcc": "bcs", "bmi": "bpl", "bvc": "bvs"}
+OPPOSITE_BRANCH |= {second: first for first, second in OPPOSITE_BRANCH.items()}
+ENDS_FLOW = frozenset({"jmp", "rts", "rti"})
+SHIFTS = frozenset({"asl", "lsr", "rol", "ror"})
+WRITES_MEMORY = SHIFTS | {"sta", "stx", "sty", "inc", "dec"}
+
+# (reads, changes). A shift without an operand reads and changes A too.
+EFFECTS = {
+    name: effect
+    for names, effect in {
+        "lda pla": (0, A | NZ),
+        "ldx": (0, X | NZ),
+        "ldy": (0, Y | NZ),
+        "sta pha": (A, 0),
+        "stx": (X, 0),
+        "sty": (Y, 0),
+        "tax": (A, X | NZ),
+        "tay": (A, Y | NZ),
+        "txa": (X, A | NZ),
+        "tya": (Y, A | NZ),
+        "inx dex": (X, X | NZ),
+        "iny dey": (Y, Y | NZ),
+        "inc dec": (0, NZ),
+        "and ora eor": (A, A | NZ),
+        "adc sbc": (A | CARRY, A | NZ | CARRY | OVERFLOW),
+        "cmp": (A, NZ | CARRY),
+        "cpx": (X, NZ | CARRY),
+        "cpy": (Y, NZ | CARRY),
+        "asl lsr": (0, NZ | CARRY),
+        "rol ror": (CARRY, NZ | CARRY),
+        "clc sec": (0, CARRY),
+        "beq bne bmi bpl": (NZ, 0),
+        "bcc bcs": (CARRY, 0),
+        "bvc bvs": (OVERFLOW, 0),
+        "jsr": (0, EVERYTHING),
+        "asm": (0, EVERYTHING),
+        "jmp rts rti label mark keep": (0, 0),
+    }.items()
+    for name in names.split()
+}
+_INDEX_BITS = {"x": X, "y": Y, "(y)": Y}
+
+
+def effects(op: Op) -> tuple[int, int]:
+    reads, changes = EFFECTS[op.name]
+    mode = op.operand.mode
+    if not mode and op.name in SHIFTS:
+        return reads | A, changes | A
+    return reads | op.needs | _INDEX_BITS.get(mode, 0), changes
+
+
+def loops(code: list[Op]) -> dict[int, int]:
+    """For each label that is jumped back to: its position, and that of the last such jump."""
+    positions: dict[str, int] = {}
+    found: dict[int, int] = {}
+    for position, op in enumerate(code):
+        if op.name == "label":
+            positions[op.label] = position
+        elif op.label in positions:
+            found[positions[op.label]] = position
+    return found

@@ -1,0 +1,58 @@
+"""What can be told about inline assembly without assembling it."""
+
+import re
+from dataclasses import dataclass, field
+
+from c64.asm import DIRECTIVES, MNEMONICS
+from c64.pascal import ir
+
+_NAME = re.compile(r"(?<![\w$.@])[A-Za-z_][\w.]*")
+_FIRST_WORD = re.compile(r"\s*([.@!]?[\w.]+|[+-]+)(\s*:)?")
+_COMMENT_OR_TEXT = re.compile(r'"[^"]*"|;.*|//.*')
+_OPERAND = re.compile(r"\(?\s*(\$[0-9a-fA-F]+|\d+|[A-Za-z_][\w.]*)\s*(?:\+\s*(\d+))?")
+_INDEXED = re.compile(r",\s*[xXyY]")
+_THROUGH_POINTER = re.compile(r"\(.*(?:\)\s*,\s*[yY]|,\s*[xX]\s*\))")
+
+
+@dataclass
+class AssemblyFacts:
+    labels: set[str] = field(default_factory=set)  # that it defines
+    names: set[str] = field(default_factory=set)  # that it uses
+    pointers: set[str] = field(default_factory=set)  # used in a way that needs the zero page
+    addresses_taken: set[str] = field(default_factory=set)
+    # Each operand's first number or name, what is added to it, and whether X or Y is too.
+    operands: list[tuple[int | str, int, bool]] = field(default_factory=list)
+
+
+def read_assembly(assembly: ir.Assembly) -> AssemblyFacts:
+    facts = AssemblyFacts()
+    for text, _ in assembly.lines:
+        _read_line(_COMMENT_OR_TEXT.sub("", text), facts)
+    return facts
+
+
+def _read_line(text: str, facts: AssemblyFacts) -> None:
+    word = _FIRST_WORD.match(text)
+    if word and (word[2] or not _is_keyword(word[1])):
+        facts.labels.add(word[1])
+        text = text[word.end() :]
+        word = _FIRST_WORD.match(text)
+    operand = text[word.end() if word else 0 :].strip()
+    names = _NAME.findall(operand)
+    facts.names.update(names)
+    is_data = word is not None and word[1].lower() in DIRECTIVES
+    through_pointer = bool(_THROUGH_POINTER.match(operand))
+    indexed = not through_pointer and bool(_INDEXED.search(operand))
+    if through_pointer:
+        facts.pointers.update(names[:1])
+    elif is_data or indexed or operand.startswith(("#", "=")):
+        facts.addresses_taken.update(names)
+    if not is_data and (found := _OPERAND.match(operand.removeprefix("=").strip())):
+        first = found[1]
+        base = int(first[1:], 16) if first[0] == "$" else int(first[:9]) if first.isdigit() else first
+        facts.operands.append((base, int((found[2] or "0")[:9]), indexed))
+
+
+def _is_keyword(word: str) -> bool:
+    word = word.lower()
+    return word.removesuffix(".w") in MNEMONICS or word in DIRECTIVES

@@ -1,0 +1,246 @@
+"""Tracks what the registers and flags hold, and drops the instructions that would not change them.
+
+A register is known to equal constants, temporaries and variables that nothing else can change. Of the
+user's variables it stands for one at a time, which the source map then names: a debugger that changes
+the variable can change the register too.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from c64.pascal.backend.code import (
+    CARRY,
+    ENDS_FLOW,
+    NZ,
+    REGISTER_BITS,
+    WRITES_MEMORY,
+    ZERO,
+    Op,
+    Operand,
+    effects,
+    loops,
+    number,
+)
+
+IsSteady = Callable[[Operand], bool]
+Facts = tuple[Operand, ...]
+
+_TRANSFERS = frozenset({"tax", "tay", "txa", "tya"})
+_COMPARES = {"cmp": "a", "cpx": "x", "cpy": "y"}
+_COMPARE_WITH = {register: name for name, register in _COMPARES.items()}
+_LOOK_AHEAD = 24
+
+
+@dataclass(slots=True)
+class _State:
+    holds: dict[str, Facts]
+    flags: str | Operand | None = None  # the register or byte that N and Z describe
+    carry: bool | None = None
+
+    @classmethod
+    def unknown(cls) -> "_State":
+        return cls({"a": (), "x": (), "y": ()})
+
+    def copy(self) -> "_State":
+        return _State(dict(self.holds), self.flags, self.carry)
+
+    def meet(self, other: "_State") -> "_State":
+        return _State(
+            {name: tuple(f for f in facts if f in other.holds[name]) for name, facts in self.holds.items()},
+            self.flags if self.flags == other.flags else None,
+            self.carry if self.carry == other.carry else None,
+        )
+
+    def holder(self, operand: Operand, registers: str = "axy") -> str | None:
+        return next((register for register in registers if operand in self.holds[register]), None)
+
+    def mirror(self) -> tuple[Operand | None, ...]:
+        found = {name: _users_byte(facts) for name, facts in self.holds.items()}
+        flags = _users_byte((self.flags,)) if isinstance(self.flags, Operand) else found.get(self.flags or "")
+        return found["a"], found["x"], found["y"], flags
+
+
+def _users_byte(facts: Facts) -> Operand | None:
+    for fact in facts:
+        if not fact.is_constant and not fact.is_temporary:
+            return fact
+    return None
+
+
+def track(code: list[Op], is_steady: IsSteady, outside_labels: set[str]) -> list[Op]:
+    code = _with_preloads(code, is_steady)
+    tracker = _Tracker(code, is_steady, outside_labels)
+    while tracker.run():
+        pass
+    return tracker.out
+
+
+def _with_preloads(code: list[Op], is_steady: IsSteady) -> list[Op]:
+    """Loads before a loop the index that it starts with, and counts in that register.
+
+    If the register does not last round the loop, the early load is dead and goes again.
+    """
+    before: dict[int, list[Op]] = {}
+    for start, end in loops(code).items():
+        for register in "xy" if code[start].between_statements else "":
+            name = "ld" + register
+            opening = (
+                op for op in code[start : min(end, start + _LOOK_AHEAD)] if op.name in (name, "jsr", "asm")
+            )
+            first = next(opening, None)
+            if (
+                first is None
+                or first.name != name
+                or not is_steady(first.operand)
+                or first.operand.is_temporary
+            ):
+                continue
+            before.setdefault(start, []).append(Op(name, first.operand))
+            for position in range(max(start, end - 4), end):
+                if code[position].name in ("inc", "dec") and code[position].operand == first.operand:
+                    before.setdefault(position, [Op(name, first.operand)])
+    return [item for position, op in enumerate(code) for item in (*before.get(position, ()), op)]
+
+
+class _Tracker:
+    def __init__(self, code: list[Op], is_steady: IsSteady, outside_labels: set[str]) -> None:
+        self._code = code
+        self._is_steady = is_steady
+        self._at_label = {op.label: _State.unknown() for op in code if op.label in outside_labels}
+        # A loop that waits for a variable must see it change, even if that happens in an interrupt's break.
+        self._lasting = {
+            code[start].label: {
+                op.operand for op in code[start:end] if op.name in WRITES_MEMORY or op.name in ("ldx", "ldy")
+            }
+            for start, end in loops(code).items()
+        }
+        self._state = _State.unknown()
+        self.out: list[Op] = []
+
+    def run(self) -> bool:
+        """One pass. True if it learnt that it had assumed too much at the top of a loop."""
+        self._state, self.out = _State.unknown(), []
+        passed: set[str] = set()
+        falls_through, must_repeat = True, False
+        for op in self._code:
+            if op.name == "label":
+                if falls_through:
+                    self._arrive(op.label, self._state)
+                self._state = self._at_label.setdefault(op.label, _State.unknown()).copy()
+                passed.add(op.label)
+                self.out.append(op)
+            elif op.label:
+                self._emit(op)
+                taken = self._state.copy()
+                if op.name in ("bcc", "bcs"):
+                    taken.carry, self._state.carry = op.name == "bcs", op.name == "bcc"
+                must_repeat |= self._arrive(op.label, taken) and op.label in passed
+            else:
+                self._step(op)
+            falls_through = op.name not in ENDS_FLOW
+            if not falls_through:
+                self._state = _State.unknown()
+        return must_repeat
+
+    def _arrive(self, label: str, state: _State) -> bool:
+        earlier = self._at_label.get(label)
+        met = state.copy() if earlier is None else earlier.meet(state)
+        if (lasting := self._lasting.get(label)) is not None:
+            for name, facts in met.holds.items():
+                met.holds[name] = tuple(fact for fact in facts if fact.is_constant or fact in lasting)
+            met.flags = None
+        self._at_label[label] = met
+        return met != earlier
+
+    def _step(self, op: Op) -> None:
+        name, operand, state = op.name, op.operand, self._state
+        if name == "mark":
+            for register, facts in state.holds.items():
+                if byte := _users_byte(facts):
+                    state.holds[register] = (byte,)
+            self.out.append(op)
+        elif name in ("lda", "ldx", "ldy"):
+            self._load(name[2], operand)
+        elif name == "compare":
+            self._compare(operand, op.other)
+        elif name in _COMPARES and operand == ZERO and state.flags == _COMPARES[name]:
+            pass
+        elif name in ("add", "sub"):
+            self._add(name, operand)
+        elif name in ("clc", "sec"):
+            self._set_carry(name == "sec")
+        elif name in ("inc", "dec") and (holder := state.holder(operand, "xy")):
+            self._emit(Op(name[:2] + holder))
+            self._emit(Op("st" + holder, operand))
+        else:
+            self._emit(op)
+
+    def _load(self, register: str, operand: Operand) -> None:
+        holder = self._state.holder(operand, register + ("xy" if register == "a" else "a"))
+        if holder is None or (holder != register and operand.is_constant):
+            self._emit(Op("ld" + register, operand))
+        elif holder != register:
+            self._emit(Op(f"t{holder}{register}"))
+
+    def _compare(self, operand: Operand, other: Operand) -> None:
+        state = self._state
+        described = state.holds[state.flags] if isinstance(state.flags, str) else (state.flags,)
+        if other == ZERO and operand in described:
+            return
+        holder = state.holder(operand)
+        if holder is None:
+            self._load("a", operand)
+        if holder is not None or other != ZERO:
+            self._emit(Op(_COMPARE_WITH[holder or "a"], other))
+
+    def _add(self, name: str, operand: Operand) -> None:
+        wanted = name == "sub"
+        if self._state.carry == (not wanted) and operand.mode == "#" and operand.offset:
+            operand = number(operand.offset - 1)  # the wrong carry makes up the difference
+        else:
+            self._set_carry(wanted)
+        self._emit(Op("sbc" if wanted else "adc", operand))
+
+    def _set_carry(self, carry: bool) -> None:
+        if self._state.carry != carry:
+            self._emit(Op("sec" if carry else "clc"))
+            self._state.carry = carry
+
+    def _emit(self, op: Op) -> None:
+        state, name, operand = self._state, op.name, op.operand
+        op.mirror = state.mirror()
+        self.out.append(op)
+        changes = effects(op)[1]
+        if name in WRITES_MEMORY and operand.mode == "@":
+            self._forget(operand)
+        source = state.holds[name[1]] if name in _TRANSFERS else ()
+        if changes & CARRY:
+            state.carry = None
+        if changes & NZ:
+            state.flags = None
+        for register, bit in REGISTER_BITS.items():
+            if changes & bit:
+                is_load = name[:2] == "ld" and self._is_steady(operand)
+                state.holds[register] = (operand,) if is_load else source
+                state.flags = None if name in ("jsr", "asm") else register
+        if name in WRITES_MEMORY and operand.mode == "@" and self._is_steady(operand):
+            if name[:2] == "st":
+                self._note_store(name[2], operand)
+            else:
+                state.flags = operand
+
+    def _forget(self, operand: Operand) -> None:
+        state = self._state
+        for register, facts in state.holds.items():
+            if operand in facts:
+                state.holds[register] = tuple(fact for fact in facts if fact != operand)
+        if state.flags == operand:
+            state.flags = None
+
+    def _note_store(self, register: str, operand: Operand) -> None:
+        facts = self._state.holds[register]
+        if not operand.is_temporary:
+            if any(fact.is_constant for fact in facts):
+                return
+            facts = tuple(fact for fact in facts if fact.is_temporary)
+        self._state.holds[register] = (*facts[-3:], operand)

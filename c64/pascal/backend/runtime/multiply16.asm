@@ -1,0 +1,17 @@
+; rest = left * right, in two bytes. The high byte of right affects only the product's high byte.
+multiply16:
+	lda left
+	sta signs
+	jsr multiply16_by8
+	jmp .next
+.add:
+	clc
+	adc signs
+.double:
+	asl signs
+.next:
+	lsr right+1
+	bcs .add
+	bne .double
+	sta rest+1
+	rts

@@ -1,0 +1,114 @@
+"""Shares out the zero page, whose bytes are quicker to reach and the only ones that can hold a pointer."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+
+from c64.diagnostics import BuildError
+from c64.pascal import ir
+from c64.pascal.backend import addressing
+from c64.pascal.backend.code import Op, loops
+from c64.pascal.backend.contexts import Contexts, callees_first
+from c64.pascal.backend.trees import largest
+from c64.pascal.backend.tunes import zero_page_used_by
+from c64.pascal.backend.usage import Usage
+
+_NOT_THE_KERNALS = (*range(0x02, 0x90), *range(0xF7, 0xFF))
+_INDEX_REACH = 32  # how far `$10,x` is taken to go, when nothing says
+_LEFT_FOR_SCRATCH = 40
+_LOOP_WEIGHT = 6
+_HEAVIEST = _LOOP_WEIGHT**5
+
+
+class ZeroPage:
+    def __init__(self, usage: Usage, contexts: Contexts) -> None:
+        self._usage = usage
+        self._contexts = contexts
+        self._free = sorted(set(_NOT_THE_KERNALS) - _spoken_for(usage))
+        self.addresses: dict[ir.Variable, int] = {}
+        # Instructions depend on where pointers are, so those are chosen first.
+        self.pointers = dict.fromkeys(v for v in usage.assembly_pointers if v.address is None)
+        room = len(self._free) - _LEFT_FOR_SCRATCH - sum(variable.type.size for variable in self.pointers)
+        wanted = [v for v, _ in usage.dereferenced.most_common() if v.type.size == 2 and self._can_move(v)]
+        self.pointers |= dict.fromkeys(wanted[: max(0, room // 2)])
+
+    def _can_move(self, variable: ir.Variable) -> bool:
+        return variable.address is None and variable.alignment == 1 and variable.type.kind != "array"
+
+    def allocate(
+        self, linked: Iterable[ir.Variable], scratch: list[ir.Variable], code: Mapping[ir.Procedure, list[Op]]
+    ) -> None:
+        linked = dict.fromkeys(linked)
+        for variable in (*self.pointers, *scratch):
+            if variable in linked and not self._place(variable):
+                message = f"the zero page has no room for '{variable.name}': too many pointers must be there"
+                raise BuildError.at(variable.location, message)
+        weights = _weights(code, self._contexts)
+        for variable in self._usage.in_assembly:
+            weights[variable] += _LOOP_WEIGHT**3
+        # Moving a variable shortens the instructions that name it, and assembly may count on their length.
+        candidates = [
+            variable
+            for variable in linked
+            if weights[variable]
+            and variable.type.size <= 8
+            and variable not in self.addresses
+            and variable not in self._usage.in_users_assembly
+            and self._can_move(variable)
+            and self._contexts.is_private(variable)
+        ]
+        for variable in sorted(candidates, key=lambda v: -weights[v] / max(1, v.type.size)):
+            self._place(variable)
+
+    def _place(self, variable: ir.Variable) -> bool:
+        size, free = variable.type.size, self._free
+        for start in range(len(free) - size + 1 if size else 0):
+            if free[start + size - 1] - free[start] == size - 1:
+                self.addresses[variable] = free[start]
+                del free[start : start + size]
+                return True
+        return False
+
+
+def _weights(code: Mapping[ir.Procedure, list[Op]], contexts: Contexts) -> Counter[ir.Variable]:
+    """A guess at how often each variable is used, from the loops around its uses and around their calls."""
+    weights: Counter[ir.Variable] = Counter()
+    frequency: Counter[ir.Procedure] = Counter()
+    for procedure in reversed(callees_first(contexts.callees)):
+        ops = code.get(procedure, [])
+        steps: Counter[int] = Counter()
+        for start, end in loops(ops).items():
+            steps[start] += 1
+            steps[end] -= 1
+        base = frequency[procedure] or (_LOOP_WEIGHT if procedure.interrupt else 1)
+        depth = 0
+        for position, op in enumerate(ops):
+            depth += steps[position]
+            target = op.operand.target
+            if isinstance(target, ir.Variable):
+                weights[target] += base * _LOOP_WEIGHT ** min(depth, 4)
+            elif isinstance(target, ir.Procedure):
+                frequency[target] = min(frequency[target] + base * _LOOP_WEIGHT ** min(depth, 4), _HEAVIEST)
+    return weights
+
+
+def _spoken_for(usage: Usage) -> set[int]:
+    """The bytes that the program itself, its assembly or its tunes reach by number."""
+    module = usage.module
+    used: set[int] = set()
+    entries = set(usage.fixed_calls)
+    for memory in usage.fixed_addresses:
+        base, offset, unknown = addressing.split(memory.address)
+        reach = sum(map(largest, unknown))
+        if base is None and offset < 0x100 and reach <= 0xFF:
+            used.update(range(offset, offset + min(reach, _INDEX_REACH) + memory.width))
+    for facts in usage.assembly.values():
+        for first, added, indexed in facts.operands:
+            address = module.equates.get(first) if isinstance(first, str) else first
+            if isinstance(address, int):
+                entries.add(address + added)
+                used.update(range(address, address + added + (_INDEX_REACH if indexed else 2)))
+    for variable in module.variables:
+        if variable.address is not None:
+            used.update(range(variable.address, min(variable.address + variable.type.size, 0x100)))
+            used |= zero_page_used_by(variable, {*entries, *variable.tune_entries})
+    return used

@@ -1,0 +1,61 @@
+"""Runs random programs both ways. For a long run: python -m tests.pascal.random_programs.compare FIRST COUNT"""
+
+import sys
+import tempfile
+from pathlib import Path
+
+import c64
+from tests.pascal.random_programs.generator import Generator
+from tests.pascal.random_programs.interpreter import Interpreter, TooLongError, wrap
+
+
+def program_and_results(seed):
+    """The first of this seed's programs that ends soon."""
+    for attempt in range(100):
+        program = Generator(f"{seed}/{attempt}").generate()
+        interpreter = Interpreter(program)
+        try:
+            interpreter.run(program.body)
+        except TooLongError:
+            continue
+        return program, interpreter.cells
+    raise AssertionError(f"seed {seed} gives no program that ends")
+
+
+def differences(program, cells, folder):
+    """Each variable that the compiled program leaves with another value than the reference does."""
+    path = Path(folder) / "random.ras"
+    path.write_text(str(program), encoding="utf-8")
+    machine = c64.Machine(c64.build(path))
+    machine.run_until_idle(max_cycles=10**7)
+    found = [(name, type_, (name, None, ""), machine[name]) for name, (type_, _) in program.scalars.items()]
+    for name, (type_, _, _) in program.arrays.items():
+        found += [(f"{name}[{n}]", type_, (name, n, ""), value) for n, value in enumerate(machine[name])]
+    for member, type_ in program.members.items():
+        for name, n in [(program.RECORD, None), *((program.RECORDS, n) for n in range(program.RECORD_COUNT))]:
+            text = f"{name}.{member}" if n is None else f"{name}[{n}].{member}"
+            found.append((text, type_, (name, n, member), machine[text]))
+    return [
+        f"{text} is {value}, not {expected}"
+        for text, type_, cell, value in found
+        if value != (expected := wrap(cells[cell], type_.width, type_.signed))
+    ]
+
+
+def main(first, count):
+    failures = 0
+    with tempfile.TemporaryDirectory() as folder:
+        for seed in range(first, first + count):
+            try:
+                found = differences(*program_and_results(seed), folder)
+            except (c64.BuildError, c64.MachineError) as error:
+                found = [str(error)]
+            if found:
+                failures += 1
+                print(f"seed {seed}: {'; '.join(found[:3])}", flush=True)
+    print(f"{count} programs, {failures} with a difference")
+    return bool(failures)
+
+
+if __name__ == "__main__":
+    sys.exit(main(*map(int, sys.argv[1:])))
