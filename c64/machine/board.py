@@ -1,0 +1,251 @@
+"""Wires the chips together: the address bus, the interrupt lines, and when the CPU must next look up."""
+
+from collections.abc import Callable
+
+from c64.machine.cia import Cia
+from c64.machine.cpu import (
+    BRANCHES,
+    CLI,
+    INTERRUPT,
+    IRQ_VECTOR,
+    JMP,
+    JMP_INDIRECT,
+    MODIFYING,
+    NMI_VECTOR,
+    PLP,
+    SEI,
+    Cpu,
+)
+from c64.machine.events import InterruptKind, Write
+from c64.machine.keyboard import port_levels
+from c64.machine.memory import (
+    GUARD_CODE,
+    GUARD_GRAPHICS,
+    GUARD_IO,
+    GUARD_MATRIX,
+    GUARD_SPRITE,
+    GUARD_WATCH,
+    IO_START,
+    Memory,
+    Roms,
+)
+from c64.machine.sid import Sid
+from c64.machine.timing import NEVER
+from c64.machine.vic.chip import Vic
+from c64.recording import RESTORE, Controls
+
+_SID, _COLOURS, _CIA_1, _CIA_2, _EXPANSION = 0xD400, 0xD800, 0xDC00, 0xDD00, 0xDE00
+_DISPLAYED = GUARD_MATRIX | GUARD_GRAPHICS | GUARD_SPRITE
+
+
+class Board:
+    """Every `time` is CPU time. An instruction's reads and writes count as made at its end."""
+
+    def __init__(self, roms: Roms) -> None:
+        self.memory = Memory(roms)
+        self.ram, self.guard = self.memory.ram, self.memory.guard
+        self.cpu = Cpu(self, self.ram)
+        self.vic = Vic(self.memory)
+        self.sid = Sid()
+        self.cia1, self.cia2 = Cia(), Cia()
+        self.controls = Controls()
+        self.first_frame = 0  # the VIC's frame in which the program started
+        self.edited: frozenset[int] = frozenset()  # bytes changed from outside during an interrupt
+        self.interrupts_held = False
+        self.limit = 0  # the CPU may run until this time without looking at the chips
+        self.irq_time = NEVER  # not later than the next IRQ, masked or not
+        self.watched_writes: list[Write] = []
+        self.code_changed: Callable[[int], None] = lambda address: None
+        self._last_io_read = 0
+
+    # The bus, as py65 uses it
+
+    def __getitem__(self, address: int) -> int:
+        return self.read(address, self.cpu.processorCycles + self.cpu.excycles)
+
+    def __setitem__(self, address: int, value: int) -> None:
+        if not self.guard[address]:
+            self.ram[address] = value
+            return
+        cpu = self.cpu
+        if cpu.opcode in MODIFYING and self.memory.is_io(address):
+            # These store the old value before the new one, which is how `inc $d019` acknowledges.
+            self.write_io(address, self._last_io_read, cpu.processorCycles)
+        self.store(address, value, cpu.processorCycles, cpu.opcode_address)
+
+    # Reading
+
+    def read(self, address: int, time: int) -> int:
+        memory = self.memory
+        if address >> 12 == 0xD and memory.io_visible:
+            self._last_io_read = value = self.read_io(address, time)
+            return value
+        rom = memory.rom_at[address >> 12]
+        return self.ram[address] if rom is None else rom[address & 0xFFF]
+
+    def peek(self, address: int) -> int:
+        """What the CPU would read now, without the side effects."""
+        if self.memory.is_io(address):
+            return self.read_io(address, self.cpu.processorCycles, quietly=True)
+        return self.memory.read(address)
+
+    def read_io(self, address: int, time: int, quietly: bool = False) -> int:
+        if address < _SID:
+            self.vic.advance(time)
+            return self.vic.peek(address & 0x3F) if quietly else self.vic.read(address & 0x3F)
+        if address < _COLOURS:
+            return self.sid.read(address & 0x1F, self.vic.clock(time))
+        if address < _CIA_1:
+            return self.memory.colours[address & 0x3FF]
+        if address >= _EXPANSION:
+            return 0
+        cia, register = self.cia1 if address < _CIA_2 else self.cia2, address & 0x0F
+        if register < 2 and cia is self.cia1:
+            held = self.controls
+            return port_levels(cia.output(0) & ~held.port2, cia.output(1) & ~held.port1, held.keys)[register]
+        if register >= 4:
+            cia.advance(self.vic.clock(time))
+        return cia.peek(register) if quietly else cia.read(register)
+
+    # Writing
+
+    def store(self, address: int, value: int, time: int, pc: int) -> bool:
+        """Stores to a guarded address. Returns whether the CPU must look up before it goes on."""
+        guard = self.guard[address]
+        if guard == GUARD_MATRIX:
+            if time >= self.vic.next_fetch:
+                self.vic.before_screen_store(time)
+            self.ram[address] = value
+            return False
+        if guard & GUARD_WATCH:
+            self.watched_writes.append(Write(pc, address, self.stored_value(address), value))
+            self.limit = 0
+        if guard & GUARD_IO and address < IO_START:
+            self._write_port(address, value, time)
+        elif guard & GUARD_IO and self.memory.io_visible:
+            self.write_io(address, value, time)
+        elif self.ram[address] != value:
+            if guard & GUARD_CODE:
+                self.code_changed(address)
+                self.limit = 0
+            if guard & _DISPLAYED:
+                self.vic.store(address, value, guard, time)
+            else:
+                self.ram[address] = value
+        return not self.limit
+
+    def stored_value(self, address: int) -> int:
+        """What a store would replace: the RAM beneath a ROM, or a register as last written."""
+        if not self.memory.is_io(address):
+            return self.ram[address]
+        if address < _SID:
+            return self.vic.values[address & 0x3F]
+        if address < _COLOURS:
+            return (self.sid.registers + bytes(7))[address & 0x1F]
+        if _CIA_1 <= address < _EXPANSION:
+            cia, register = self.cia1 if address < _CIA_2 else self.cia2, address & 0x0F
+            return cia.written(register)
+        return self.peek(address)
+
+    def _write_port(self, address: int, value: int, time: int) -> None:
+        for shown in (0, 1):
+            if self.guard[shown] & _DISPLAYED:
+                self.vic.store(shown, self.ram[shown], self.guard[shown], time)
+        banking = self.memory.banking
+        self.memory.write_port(address, value)
+        if self.memory.banking != banking:
+            self.limit = 0
+
+    def write_io(self, address: int, value: int, time: int) -> None:
+        vic = self.vic
+        if address < _SID:
+            vic.advance(time)
+            if vic.write(address & 0x3F, value):
+                self.limit = 0
+        elif address < _COLOURS:
+            self.sid.write(address & 0x1F, value, vic.clock(time))
+        elif address < _CIA_1:
+            if time >= vic.next_fetch:
+                vic.before_screen_store(time)
+            self.memory.colours[address & 0x3FF] = value & 0x0F
+        elif address < _EXPANSION:
+            cia, register = self.cia1 if address < _CIA_2 else self.cia2, address & 0x0F
+            if register >= 4:
+                cia.advance(vic.clock(time))
+                self.limit = 0
+            cia.write(register, value)
+            if cia is self.cia2 and register in (0, 2):
+                vic.advance(time)
+                vic.select_bank((~cia.output(0) & 3) * 0x4000)
+
+    def hold(self, controls: Controls) -> None:
+        if RESTORE in controls.keys - self.controls.keys:
+            self.cia2.edge = True  # the key and the chip pull the same NMI line
+        self.controls = controls
+
+    # Interrupts
+
+    def advance(self) -> int:
+        """Brings the interrupt sources up to the CPU, and returns the clock."""
+        clock = self.vic.clock(self.cpu.processorCycles)
+        self.cia1.advance(clock)
+        self.cia2.advance(clock)
+        return clock
+
+    def plan(self, until: int) -> None:
+        """Sets `limit` and `irq_time` for a run that ends at that clock at the latest. Advance first."""
+        vic = self.vic
+        if self.interrupts_held:
+            self.irq_time = NEVER
+        elif self.cia1.interrupting or vic.interrupting():
+            self.irq_time = 0
+        else:
+            self.irq_time = min(vic.next_signal(), vic.time_at(self.cia1.next_signal()))
+        if not self.interrupts_held and (self.cia2.edge or self.cia2.mask):
+            until = 0 if self.cia2.edge else min(until, self.cia2.next_signal())
+        limit = min(vic.frame_end, vic.time_at(until))
+        self.limit = max(1, limit if self.cpu.p & INTERRUPT else min(limit, self.irq_time))
+        if self.edited:
+            self.irq_time = 0  # so that the next RTI ends the burst
+
+    def take_interrupt(self) -> InterruptKind | None:
+        """Enters the handler of an interrupt that is due after the last instruction. Advance first."""
+        cpu = self.cpu
+        if self.interrupts_held:
+            return None
+        if self.cia2.edge:
+            self.cia2.edge = False
+            cpu.enter_interrupt(NMI_VECTOR)
+            return "nmi"
+        # These three change the I flag just after the CPU has looked at it.
+        masked = (cpu.previous_p if cpu.opcode in (CLI, SEI, PLP) else cpu.p) & INTERRUPT
+        if not masked and (self.cia1.interrupting or self.vic.interrupting()):
+            cpu.enter_interrupt(IRQ_VECTOR)
+            return "irq"
+        return None
+
+    def can_wake(self) -> bool:
+        self.advance()
+        if self.cia2.edge or (not self.cia2.interrupting and self.cia2.next_signal() < NEVER):
+            return True
+        from_cia = self.cia1.interrupting or self.cia1.next_signal() < NEVER
+        return not self.cpu.p & INTERRUPT and (from_cia or self.vic.can_interrupt())
+
+    def is_idle(self) -> bool:
+        """Whether the next instruction jumps to itself."""
+        pc, memory = self.cpu.pc, self.memory
+        opcode = memory.read(pc)
+        if opcode not in _JUMPS or pc > 0xFFFD or memory.is_io(pc) or memory.is_io(pc + 2):
+            return False
+        if opcode in BRANCHES:
+            flag, when_set = BRANCHES[opcode]
+            return memory.read(pc + 1) == 0xFE and bool(self.cpu.p & flag) == when_set
+        target = memory.read(pc + 1) | memory.read(pc + 2) << 8
+        if opcode == JMP_INDIRECT:
+            if memory.is_io(target):
+                return False
+            target = memory.read(target) | memory.read(target & 0xFF00 | (target + 1) & 0xFF) << 8
+        return target == pc
+
+
+_JUMPS = frozenset({JMP, JMP_INDIRECT, *BRANCHES})

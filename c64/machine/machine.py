@@ -1,0 +1,451 @@
+"""The machine as its users see it."""
+
+import operator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+
+from c64.machine import snapshot, variables
+from c64.machine.board import Board
+from c64.machine.boot import cold_start, start_program
+from c64.machine.cpu import ALWAYS_SET, INTERRUPT, Cpu
+from c64.machine.errors import MachineError, SnapshotError, UnknownName
+from c64.machine.events import Change, Observer, Stop
+from c64.machine.memory import MEMORY_SIZE, RomImages, Roms
+from c64.machine.runner import Runner
+from c64.machine.state import Checkpoint, Keeper
+from c64.machine.timing import CYCLES_PER_FRAME, CYCLES_PER_LINE
+from c64.machine.undocumented import Jam
+from c64.machine.vic.display import Display, describe
+from c64.machine.vic.frame import Frame
+from c64.machine.vic.graphics import Bytes
+from c64.machine.vic.painter import Painter
+from c64.program import Program
+from c64.recording import Controls, key_name
+
+_NO_PROGRAM = Program(b"\0\0", 0, 0)
+_CALL_RETURN = 0xFFFF  # half of a vector, so no program has code there
+_CALL_STOPS = frozenset({_CALL_RETURN})
+_JSR_CYCLES = 6
+_REGISTER_SIZES = {"a": 0x100, "x": 0x100, "y": 0x100, "sp": 0x100, "p": 0x100, "pc": MEMORY_SIZE}
+
+
+class Machine:
+    """A PAL C64, as after a cold start and RUN, stopped before the program's first statement.
+
+    It always rests between instructions, with the one at `cpu.pc` the next to run: entering an interrupt is
+    the tail of the step before. With `accelerate=False`, py65 executes every instruction.
+    """
+
+    def __init__(self, program: Program | None, roms: RomImages, accelerate: bool = True) -> None:
+        self.frame_listeners: list[Callable[[], None]] = []
+        self.change_listeners: list[Callable[[Change], None]] = []
+        self._given_roms = Roms(bytes(roms.kernal), bytes(roms.basic), bytes(roms.chargen))
+        self._board = Board(self._given_roms)
+        self._keeper = Keeper(self._board)
+        self._runner = Runner(self._board, accelerate)
+        self._runner.interrupt_returned = self._finish_edits
+        self._painter, self._partial_painter = Painter(), Painter()
+        self._picture: tuple[Frame, Bytes] | None = None
+        self.cpu: Cpu = self._board.cpu
+        self._start(program or _NO_PROGRAM)
+
+    def _start(self, program: Program) -> None:
+        self.program = program
+        self.rewind(cold_start(self._given_roms))
+        self._runner.translator.clear()
+        self._runner.frame_ended = lambda: None
+        if program is not _NO_PROGRAM:
+            with self._explaining_jams():
+                start_program(self._runner, program)
+        self._runner.frame_ended = self._tell_of_frame
+        self._board.advance()
+        self._board.first_frame = self._board.vic.frame
+        self._board.sid.log.clear()
+        self.rewind(self.checkpoint())  # the VIC and the translator have not seen the load
+
+    def load(self, program: Program) -> None:
+        """Starts afresh with another program. If that fails, the old one stays."""
+        change, old_program, before = Change("load", self.cycles), self.program, self.checkpoint()
+        try:
+            self._start(program)
+        except MachineError:
+            self.program, self._runner.frame_ended = old_program, self._tell_of_frame
+            self.rewind(before)
+            raise
+        self._tell_of(change)
+
+    @property
+    def roms(self) -> Roms:
+        return self._board.memory.roms
+
+    @property
+    def accelerate(self) -> bool:
+        return self._runner.accelerate
+
+    # Time
+
+    @property
+    def cycles(self) -> int:
+        """Clock cycles since the start of frame 0, with those that the VIC took."""
+        return self._board.vic.clock(self.cpu.processorCycles) - self._origin
+
+    @property
+    def _origin(self) -> int:
+        return self._board.first_frame * CYCLES_PER_FRAME
+
+    @property
+    def cpu_cycles(self) -> int:
+        """Cycles that the CPU has executed since it was switched on."""
+        return self.cpu.processorCycles
+
+    @property
+    def frame(self) -> int:
+        """Frames completed."""
+        return self.cycles // CYCLES_PER_FRAME
+
+    @property
+    def beam(self) -> tuple[int, int]:
+        """The raster line, and the cycle within it."""
+        return divmod(self.cycles % CYCLES_PER_FRAME, CYCLES_PER_LINE)
+
+    @property
+    def idle(self) -> bool:
+        """Whether the next instruction jumps to itself."""
+        return self._board.is_idle()
+
+    @property
+    def can_wake(self) -> bool:
+        """Whether an interrupt is enabled that could take the CPU out of an idle loop."""
+        return self._board.can_wake()
+
+    # Running
+
+    def run(
+        self,
+        until: int,
+        *,
+        stops: Iterable[int] = frozenset(),
+        watch: Iterable[int] = frozenset(),
+        stop_when_idle: bool = False,
+        observer: Observer | None = None,
+    ) -> Stop:
+        """Runs until `cycles` reaches `until`, the CPU arrives at one of `stops`, or it stores to `watch`."""
+        try:
+            return self._runner.run(
+                until + self._origin, frozenset(stops), frozenset(watch), stop_when_idle, observer
+            )
+        except Jam:
+            raise self._jam_error() from None
+
+    def step(self, observer: Observer | None = None) -> None:
+        self.run(self.cycles + 1, observer=observer)
+
+    def run_frames(self, count: int = 1) -> None:
+        if count < 0:
+            raise ValueError(f"cannot run {count} frames; a Debugger can go back")
+        self.run((self.frame + count) * CYCLES_PER_FRAME)
+
+    def run_until_idle(self, max_cycles: int = 10**8) -> int:
+        """Runs to an instruction that jumps to itself, and returns the cycles that the CPU executed."""
+        start = self.cpu_cycles
+        while not self.idle and (left := start + max_cycles - self.cpu_cycles) > 0:
+            self.run(self.cycles + left, stop_when_idle=True)
+        if not self.idle or self.cpu_cycles - start > max_cycles:
+            raise self._error(f"the program is still busy after {max_cycles} cycles, at {self._place()}")
+        return self.cpu_cycles - start
+
+    def call(self, target: str | int, max_cycles: int = 10**8) -> int:
+        """Runs a procedure with interrupts held off, and returns its cycles from JSR to RTS.
+
+        The program then goes on where it was. A Pascal procedure leaves the registers as it found them;
+        an assembly routine hands back its A, X, Y and flags.
+        """
+        if isinstance(target, str):
+            symbol = variables.find_symbol(self.program, target)
+            if symbol.interrupt or symbol.kind == "variable":
+                what = "an interrupt" if symbol.interrupt else "a variable"
+                raise UnknownName(f"'{symbol.name}' is {what}, so it cannot be called")
+            target = symbol.address
+        change, start = (
+            Change("call", self.cycles, address=_address(target), value=max_cycles),
+            self.cpu_cycles,
+        )
+        try:
+            self.apply(change)
+        finally:
+            self._tell_of(change)
+        return self.cpu_cycles - start
+
+    def _call(self, address: int, max_cycles: int) -> None:
+        board, cpu = self._board, self.cpu
+        pc, sp, registers, deadline = (
+            cpu.pc,
+            cpu.sp,
+            (cpu.a, cpu.x, cpu.y, cpu.p),
+            self.cpu_cycles + max_cycles,
+        )
+        cpu.processorCycles += _JSR_CYCLES
+        cpu.stPushWord(_CALL_RETURN - 1)
+        cpu.pc, board.interrupts_held = address, True
+        try:
+            while cpu.pc != _CALL_RETURN and not self.idle and (left := deadline - self.cpu_cycles) > 0:
+                self.run(self.cycles + left, stops=_CALL_STOPS, stop_when_idle=True)
+            if cpu.pc != _CALL_RETURN or self.cpu_cycles > deadline:
+                why = (
+                    "never returns: it loops" if self.idle else f"has not returned after {max_cycles} cycles,"
+                )
+                raise self._error(f"{self._name_of(address)} {why} at {self._place()}")
+        finally:
+            cpu.pc, cpu.sp, board.interrupts_held = pc, sp, False
+            if address in self._procedures():
+                cpu.a, cpu.x, cpu.y, cpu.p = registers
+                self._refresh_mirrors(range(MEMORY_SIZE))
+
+    def _procedures(self) -> set[int]:
+        return {symbol.address for symbol in self.program.symbols.values() if symbol.kind == "procedure"}
+
+    def _name_of(self, address: int) -> str:
+        symbols = (s for s in self.program.symbols.values() if s.address == address and s.kind != "constant")
+        return next((f"'{symbol.name}'" for symbol in symbols), f"the routine at ${address:04X}")
+
+    def _place(self) -> str:
+        return f"${self.cpu.pc:04X}"
+
+    def _error(self, message: str) -> MachineError:
+        span = self.program.span_at(self.cpu.pc)
+        return MachineError(message, self.cpu.pc, span.location if span else None)
+
+    @contextmanager
+    def _explaining_jams(self) -> Iterator[None]:
+        try:
+            yield
+        except Jam:
+            raise self._jam_error() from None
+
+    def _jam_error(self) -> MachineError:
+        pc = self.cpu.pc
+        if self._board.memory.rom_at[pc >> 12] is not None and pc >> 12 != 0xD:
+            rom = "KERNAL" if pc >= 0xE000 else "BASIC"
+            return self._error(
+                f"the program jumped to ${pc:04X}, a part of the {rom} ROM that is missing; "
+                "use --roms FOLDER to run it with your own ROMs or open-roms"
+            )
+        return self._error(f"the CPU jammed at ${pc:04X}: opcode ${self._board.peek(pc):02X} halts it")
+
+    def _tell_of_frame(self) -> None:
+        if not self._board.interrupts_held:
+            for listener in tuple(self.frame_listeners):
+                listener()
+
+    # Changes from outside
+
+    @property
+    def controls(self) -> Controls:
+        return self._board.controls
+
+    def hold(self, controls: Controls) -> None:
+        """Sets both joysticks and the keyboard."""
+        if controls != self.controls:
+            self._change(Change("controls", self.cycles, controls))
+
+    def joystick(
+        self,
+        *,
+        up: bool = False,
+        down: bool = False,
+        left: bool = False,
+        right: bool = False,
+        fire: bool = False,
+        port: int = 2,
+    ) -> None:
+        """Holds what is named, and releases the rest."""
+        if port not in (1, 2):
+            raise ValueError(f"the joystick ports are 1 and 2, not {port!r}")
+        bits = sum(1 << bit for bit, held in enumerate((up, down, left, right, fire)) if held)
+        old = self.controls
+        self.hold(Controls(bits, old.port2, old.keys) if port == 1 else Controls(old.port1, bits, old.keys))
+
+    def keys(self, *names: str) -> None:
+        """Holds these keys, and releases the rest."""
+        self.hold(Controls(self.controls.port1, self.controls.port2, frozenset(map(key_name, names))))
+
+    def write(self, address: int, data: bytes | Iterable[int] | int) -> None:
+        """Stores as the CPU would."""
+        values = bytes(
+            data if isinstance(data, bytes) else list(data) if isinstance(data, Iterable) else [data]
+        )
+        self._change(Change("write", self.cycles, address=_address(address, len(values)), data=values))
+
+    def set_register(self, name: str, value: int) -> None:
+        name = name.lower()
+        if name not in _REGISTER_SIZES:
+            raise ValueError(f"the registers are {', '.join(_REGISTER_SIZES)}, not '{name}'")
+        if not 0 <= value < _REGISTER_SIZES[name]:
+            raise ValueError(f"{value} does not fit in {name.upper()}")
+        self._change(Change("register", self.cycles, register=name, value=operator.index(value)))
+
+    def apply(self, change: Change) -> None:
+        """Makes a change, or repeats one, without telling the listeners."""
+        if change.kind == "controls":
+            self._board.hold(change.controls)
+        elif change.kind == "write":
+            self._write(change.address, change.data)
+        elif change.kind == "register":
+            setattr(self.cpu, change.register, change.value | (ALWAYS_SET if change.register == "p" else 0))
+        elif change.kind == "call":
+            self._call(change.address, change.value)
+        elif change.kind == "restore":
+            self._restore(change.data)
+        else:
+            raise ValueError("a load cannot be repeated; call load() with the program")
+
+    def _change(self, change: Change) -> None:
+        self.apply(change)
+        self._tell_of(change)
+
+    def _tell_of(self, change: Change) -> None:
+        for listener in tuple(self.change_listeners):
+            listener(change)
+
+    def _write(self, start: int, data: bytes) -> None:
+        board, cpu = self._board, self.cpu
+        changed = []
+        for address, value in enumerate(data, start):
+            if board.ram[address] != value:
+                changed.append(address)
+            board.store(address, value, cpu.processorCycles, cpu.pc)
+        board.watched_writes.clear()
+        self._refresh_mirrors(changed)
+        if cpu.p & INTERRUPT and self.program.mirrors:
+            # The registers of the interrupted code are out of reach until the RTI.
+            board.edited |= self._mirrored().intersection(changed)
+
+    def _mirrored(self) -> set[int]:
+        mirrors = self.program.mirrors.values()
+        return {
+            at for mirror in mirrors for at in (mirror.a, mirror.x, mirror.y, mirror.flags) if at is not None
+        }
+
+    def _finish_edits(self) -> None:
+        self._refresh_mirrors(self._board.edited)
+        self._board.edited = frozenset()
+
+    def _refresh_mirrors(self, changed: range | list[int] | frozenset[int]) -> None:
+        cpu, mirror = self.cpu, self.program.mirrors.get(self.cpu.pc)
+        if mirror is not None:
+            for register, address in (("a", mirror.a), ("x", mirror.x), ("y", mirror.y)):
+                if address is not None and address in changed:
+                    setattr(cpu, register, self._board.ram[address])
+            if mirror.flags is not None and mirror.flags in changed:
+                cpu.FlagsNZ(self._board.ram[mirror.flags])
+
+    # Memory
+
+    def read(self, address: int, count: int = 1) -> bytes:
+        """Bytes as the CPU sees them, without side effects."""
+        address = _address(address, count)
+        if address + count <= self.cpu.direct_below:
+            return self.read_ram(address, count)
+        return bytes(map(self._board.peek, range(address, address + count)))
+
+    def read_ram(self, address: int, count: int = 1) -> bytes:
+        """The RAM, also where ROM or the chips hide it."""
+        address = _address(address, count)
+        return bytes(self._board.ram[address : address + count])
+
+    def __getitem__(self, name: str) -> Any:
+        symbol = self.program.find(name)
+        if symbol is not None and symbol.kind == "constant" and symbol.type is not None:
+            return symbol.address
+        address, kind = variables.locate(self.program, name)
+        return variables.decode(kind, self._variable_bytes(address, kind.size))
+
+    def __setitem__(self, name: str, value: Any) -> None:
+        address, kind = variables.locate(self.program, name)
+        self.write(address, variables.encode(kind, value, self._variable_bytes(address, kind.size)))
+
+    def __contains__(self, name: str) -> bool:
+        return self.program.find(name) is not None
+
+    def _variable_bytes(self, address: int, size: int) -> bytes:
+        return self.read(address, size) if self._board.memory.is_io(address) else self.read_ram(address, size)
+
+    # Picture and sound
+
+    @property
+    def pixels(self) -> Bytes:
+        """The last whole frame as colour numbers, 272 rows of 384. It cannot be written to."""
+        self._board.vic.advance(self.cpu_cycles)
+        frame = self._board.vic.last_frame
+        if self._picture is None or self._picture[0] != frame:
+            pixels = self._painter.paint(frame)
+            pixels.flags.writeable = False
+            self._picture = (frame, pixels)
+        return self._picture[1]
+
+    def partial_pixels(self) -> Bytes:
+        """This frame down to the beam, and the last frame below it."""
+        last, rows = self.pixels, self._rows_so_far()
+        return np.concatenate((rows, last[len(rows) :]))
+
+    def _rows_so_far(self) -> Bytes:
+        return self._partial_painter.paint(self._board.vic.frame_so_far())
+
+    @property
+    def display(self) -> Display:
+        return describe(self._board.vic)
+
+    @property
+    def sid_registers(self) -> bytes:
+        return bytes(self._board.sid.registers)
+
+    def take_sid_writes(self) -> list[tuple[int, int, int]]:
+        """The (cycles, register, value) of each write to the SID since the last call, oldest first."""
+        log, origin = self._board.sid.log, self._origin
+        writes = [(clock - origin, register, value) for clock, register, value in log]
+        log.clear()
+        return writes
+
+    # State
+
+    def checkpoint(self) -> Checkpoint:
+        return self._keeper.take()
+
+    def rewind(self, checkpoint: Checkpoint) -> None:
+        """Returns to a checkpoint of this program, without telling the listeners."""
+        ram = checkpoint.whole_ram()
+        if checkpoint.roms != self.roms:
+            self._runner.translator.clear()
+        self._runner.translator.before_load(ram)
+        self._keeper.load(checkpoint, ram)
+
+    def snapshot(self) -> bytes:
+        """The whole state. Equal states give equal bytes."""
+        checkpoint = self.checkpoint()
+        return snapshot.encode(
+            checkpoint, self.program.prg, self.pixels.tobytes(), self._rows_so_far().tobytes()
+        )
+
+    def restore(self, data: bytes) -> None:
+        """Raises SnapshotError, and changes nothing, for a damaged snapshot or another program's."""
+        if not isinstance(data, bytes | bytearray | memoryview):
+            raise SnapshotError(f"a snapshot is bytes, not {type(data).__name__}")
+        self._change(Change("restore", self.cycles, data=bytes(data)))
+
+    def _restore(self, data: bytes) -> None:
+        checkpoint, before = snapshot.decode(data, self.program.prg), self.checkpoint()
+        try:
+            self.rewind(checkpoint)
+        except (ValueError, TypeError, IndexError, AttributeError):
+            self.rewind(before)
+            raise SnapshotError(snapshot.DAMAGED) from None
+
+
+def _address(address: int, count: int = 1) -> int:
+    address = operator.index(address)
+    if count < 0 or not 0 <= address <= MEMORY_SIZE - count:
+        raise ValueError(f"memory runs from $0000 to $FFFF, so it has no {count} bytes at {address}")
+    return address

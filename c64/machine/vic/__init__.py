@@ -1,0 +1,1 @@
+"""The VIC-II video chip (PAL), exact to the raster line."""

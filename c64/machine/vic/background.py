@@ -1,0 +1,138 @@
+"""Follows the beam down the screen, and records the text or bitmap as bands of lines."""
+
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from c64.machine.memory import Memory
+from c64.machine.timing import LINES_PER_FRAME
+from c64.machine.vic import registers as reg
+from c64.machine.vic.frame import BAD_LINE, GLYPH_ROW, IN_BORDER, SHOWS_ROW, Band
+
+FIRST_BAD_LINE, LAST_BAD_LINE = 0x30, 0xF7
+
+
+class Sequencer(NamedTuple):
+    """The counters and flip-flops that carry over from one raster line to the next."""
+
+    bad_lines_on: bool = False
+    shows_row: bool = False
+    row: int = 0
+    glyph_row: int = 7
+    in_border: bool = True
+
+
+@lru_cache(maxsize=2048)
+def sequence(state: Sequencer, control: int, first: int, end: int) -> tuple[Sequencer, bytes, bytes, range]:
+    """The state after these lines, their plan, each one's row of the screen, and the rows fetched."""
+    bad_lines_on, shows_row, row, glyph_row, in_border = state
+    top, bottom = (51, 251) if control & reg.ROWS_25 else (55, 247)
+    plan, rows, fetched = bytearray(), bytearray(), []
+    for line in range(first, end):
+        if line == FIRST_BAD_LINE:
+            bad_lines_on, row = bool(control & reg.DISPLAY_ON), 0
+        bad = bad_lines_on and FIRST_BAD_LINE <= line <= LAST_BAD_LINE and line & 7 == control & 7
+        if bad:
+            shows_row, glyph_row = True, 0
+            fetched.append(row)
+        if line == bottom or (line == top and control & reg.DISPLAY_ON):
+            in_border = line == bottom
+        plan.append(glyph_row | SHOWS_ROW * shows_row | BAD_LINE * bad | IN_BORDER * in_border)
+        rows.append(row if shows_row else 0)
+        if shows_row and glyph_row == 7:
+            shows_row, row = False, row + 1
+        elif shows_row:
+            glyph_row += 1
+    after = Sequencer(bad_lines_on, shows_row, row, glyph_row, in_border)
+    return after, bytes(plan), bytes(rows), range(fetched[0], fetched[-1] + 1) if fetched else range(0)
+
+
+class Background:
+    """Call `scan` before the screen or a colour changes, and `close` before the mode or graphics do."""
+
+    def __init__(self, registers: reg.Registers, memory: Memory) -> None:
+        self.registers, self.memory = registers, memory
+        self.load((tuple(Sequencer()), 0, bytes(40), bytes(40)))
+
+    def scan(self, end: int) -> None:
+        if end <= self.line:
+            return
+        values = self.registers.values
+        self.state, plan, rows, fetched = sequence(self.state, values[reg.CONTROL_1] & 0x1F, self.line, end)
+        self._plan += plan
+        self._rows += rows
+        self._inks += values[reg.BORDER : reg.SHARED_COLOURS] * (end - self.line)
+        if fetched:
+            start, count = 40 * fetched.start, 40 * len(fetched)
+            self._codes += self.memory.fetch(self.registers.screen_address + start, count)
+            self._colours += self.memory.colours[start : start + count]
+        self.line = end
+
+    def next_bad_line(self) -> int:
+        """The first line not yet scanned that can fetch from the screen."""
+        line = max(self.line, FIRST_BAD_LINE)
+        line += (self.registers.values[reg.CONTROL_1] - line) & 7
+        return line if line <= LAST_BAD_LINE else LINES_PER_FRAME
+
+    def close(self, end: int) -> None:
+        self.scan(end)
+        if not self._plan:
+            return
+        registers, values = self.registers, self.registers.values
+        mode = values[reg.CONTROL_1] & (reg.BITMAP | reg.EXTENDED) | values[reg.CONTROL_2] & reg.MULTICOLOUR
+        band = Band(
+            end - len(self._plan),
+            mode,
+            values[reg.CONTROL_2] & 0x0F,
+            self.memory.ram[registers.idle_address],
+            self._plan,
+            self._inks,
+            self._codes,
+            self._colours,
+            self._bitmap_lines(mode)
+            if mode & reg.BITMAP
+            else self.memory.fetch(registers.charset_address, 0x800),
+        )
+        if self.bands and (joined := _join(self.bands[-1], band)):
+            self.bands[-1] = joined
+        else:
+            self.bands.append(band)
+        self._plan = self._rows = self._inks = b""
+        self._codes, self._colours = self._codes[-40:], self._colours[-40:]
+
+    def _bitmap_lines(self, mode: int) -> bytes:
+        address = self.registers.bitmap_address
+        bitmap = self.memory.fetch(address, 0x1000) + self.memory.fetch(address + 0x1000, 0x1000)
+        if mode & reg.EXTENDED:  # holds address lines 9 and 10 low
+            bitmap = b"".join(bitmap[start : start + 0x200] * 4 for start in range(0, 0x2000, 0x800))
+        lines = zip(self._rows, self._plan, strict=True)
+        return b"".join([bitmap[row * 320 + (plan & GLYPH_ROW) : row * 320 + 320 : 8] for row, plan in lines])
+
+    def finish_frame(self) -> tuple[Band, ...]:
+        bands, self.bands, self.line = tuple(self.bands), [], 0
+        return bands
+
+    def save(self) -> tuple[Any, ...]:
+        """Valid straight after `close`."""
+        return tuple(self.state), self.line, self._codes, self._colours
+
+    def load(self, state: tuple[Any, ...], bands: tuple[Band, ...] = ()) -> None:
+        self.state = Sequencer(*state[0])
+        self.line: int = state[1]
+        self._codes: bytes = state[2]
+        self._colours: bytes = state[3]
+        self._plan = self._rows = self._inks = b""
+        self.bands = list(bands)
+
+
+def _join(upper: Band, lower: Band) -> Band | None:
+    is_bitmap = upper.mode & reg.BITMAP
+    if upper[1:4] != lower[1:4] or not (is_bitmap or upper.graphics == lower.graphics):
+        return None
+    return Band(
+        *upper[:4],
+        upper.plan + lower.plan,
+        upper.inks + lower.inks,
+        upper.codes + lower.codes[40:],
+        upper.colours + lower.colours[40:],
+        upper.graphics + lower.graphics if is_bitmap else upper.graphics,
+    )

@@ -1,0 +1,64 @@
+"""The VIC's registers, counted from $D000, and the addresses that they select."""
+
+X_HIGH_BITS = 0x10
+CONTROL_1 = 0x11
+RASTER = 0x12
+SPRITES_ENABLED = 0x15
+CONTROL_2 = 0x16
+EXPAND_Y = 0x17
+MEMORY_POINTERS = 0x18
+INTERRUPT_FLAGS = 0x19
+INTERRUPT_MASK = 0x1A
+BEHIND = 0x1B
+SPRITE_MULTICOLOUR = 0x1C
+EXPAND_X = 0x1D
+SPRITE_HITS = 0x1E
+BACKGROUND_HITS = 0x1F
+BORDER = 0x20
+BACKGROUND = 0x21
+SHARED_COLOURS = 0x25
+SPRITE_COLOURS = 0x27
+COUNT = 0x2F
+
+ROWS_25, DISPLAY_ON, BITMAP, EXTENDED = 0x08, 0x10, 0x20, 0x40  # in CONTROL_1
+COLUMNS_40, MULTICOLOUR = 0x08, 0x10  # in CONTROL_2
+
+# The bits that do not exist, and read as 1.
+UNUSED_BITS = bytes(
+    {CONTROL_2: 0xC0, MEMORY_POINTERS: 0x01, INTERRUPT_FLAGS: 0x70, INTERRUPT_MASK: 0xF0}.get(
+        register, 0 if register < BORDER else 0xF0 if register < COUNT else 0xFF
+    )
+    for register in range(0x40)
+)
+
+
+class Registers:
+    """The registers' values, and the 16K bank that CIA 2 gives the chip."""
+
+    def __init__(self) -> None:
+        self.values = bytearray(0x40)
+        self.bank = 0
+
+    @property
+    def screen_address(self) -> int:
+        return self.bank + (self.values[MEMORY_POINTERS] >> 4) * 0x400
+
+    @property
+    def charset_address(self) -> int:
+        return self.bank + (self.values[MEMORY_POINTERS] & 0x0E) * 0x400
+
+    @property
+    def bitmap_address(self) -> int:
+        return self.bank + (self.values[MEMORY_POINTERS] & 0x08) * 0x400
+
+    @property
+    def idle_address(self) -> int:
+        """The byte that is shown where no row of the screen is."""
+        return self.bank + (0x39FF if self.values[CONTROL_1] & EXTENDED else 0x3FFF)
+
+    @property
+    def pointers_address(self) -> int:
+        return self.screen_address + 0x3F8
+
+    def sprite_x(self, number: int) -> int:
+        return self.values[2 * number] | (self.values[X_HIGH_BITS] >> number & 1) << 8
