@@ -11,7 +11,28 @@ from c64.machine.vic.display import Display, Sprite
 from c64.machine.vic.frame import FIRST_VISIBLE_LINE, HEIGHT, TEXT_LEFT, TEXT_TOP, WIDTH
 
 __all__ = [
-    "CLOCK_HZ", "COLOUR_NAMES", "CYCLES_PER_FRAME", "CYCLES_PER_LINE", "FIRST_VISIBLE_LINE", "HEIGHT",
-    "LINES_PER_FRAME", "PALETTE", "TEXT_LEFT", "TEXT_TOP", "WIDTH", "Change", "Checkpoint", "Display", "Machine",
-    "MachineError", "Observer", "RomImages", "Roms", "SnapshotError", "Sprite", "Stop", "UnknownName", "Write",
-]  # fmt: skip
+    "CLOCK_HZ",
+    "COLOUR_NAMES",
+    "CYCLES_PER_FRAME",
+    "CYCLES_PER_LINE",
+    "FIRST_VISIBLE_LINE",
+    "HEIGHT",
+    "LINES_PER_FRAME",
+    "PALETTE",
+    "TEXT_LEFT",
+    "TEXT_TOP",
+    "WIDTH",
+    "Change",
+    "Checkpoint",
+    "Display",
+    "Machine",
+    "MachineError",
+    "Observer",
+    "RomImages",
+    "Roms",
+    "SnapshotError",
+    "Sprite",
+    "Stop",
+    "UnknownName",
+    "Write",
+]

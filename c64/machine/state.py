@@ -7,7 +7,7 @@ from c64.machine.board import Board
 from c64.machine.cpu import ALWAYS_SET
 from c64.machine.memory import MEMORY_SIZE, Roms
 from c64.machine.timing import CYCLES_PER_FRAME
-from c64.machine.vic.frame import Frame
+from c64.machine.vic.frame import Band, Frame
 from c64.recording import Controls
 
 _GROUP, _PAGE = 0x1000, 0x100
@@ -136,7 +136,7 @@ def _share_frame(frame: Frame, known: dict[object, Any]) -> tuple[Frame, int]:
         return known[part]
 
     bands = tuple(
-        known.get(band) or share(band._make((*band[:4], *(share(data, len(data)) for data in band[4:]))), 0)
+        known.get(band) or share(Band(*band[:4], *(share(data, len(data)) for data in band[4:])), 0)
         for band in frame.bands
     )
     strips = tuple(share(strip, 2 * _OBJECT_SIZE) for strip in frame.strips)

@@ -51,7 +51,11 @@ class Background:
 
     def __init__(self, registers: reg.Registers, memory: Memory) -> None:
         self.registers, self.memory = registers, memory
-        self.load((tuple(Sequencer()), 0, bytes(40), bytes(40)))
+        self.state = Sequencer()
+        self.line = 0  # the first that has not been scanned
+        self.bands: list[Band] = []
+        self._plan = self._rows = self._inks = b""  # the band that is still open
+        self._codes = self._colours = bytes(40)
 
     def scan(self, end: int) -> None:
         if end <= self.line:
@@ -117,9 +121,7 @@ class Background:
 
     def load(self, state: tuple[Any, ...], bands: tuple[Band, ...] = ()) -> None:
         self.state = Sequencer(*state[0])
-        self.line: int = state[1]
-        self._codes: bytes = state[2]
-        self._colours: bytes = state[3]
+        self.line, self._codes, self._colours = state[1:]
         self._plan = self._rows = self._inks = b""
         self.bands = list(bands)
 

@@ -1,7 +1,7 @@
 """Turns bands and sprite shapes into bits: what both the painter and the collision check start from."""
 
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from c64.machine.vic import registers as reg
 from c64.machine.vic.frame import BAD_LINE, GLYPH_ROW, IN_BORDER, SHOWS_ROW, Band, Shape
 
-Bytes = NDArray[np.uint8]
+Bytes = NDArray[Any]  # of uint8, which numpy's annotations lose in arithmetic
 
 _BYTES = np.arange(256, dtype=np.uint8)
 _HIGH_OF_PAIRS = _BYTES & 0xAA | (_BYTES & 0xAA) >> 1

@@ -61,7 +61,9 @@ class Sprites:
 
     def __init__(self, registers: reg.Registers, memory: Memory) -> None:
         self.registers, self.memory = registers, memory
-        self.load((((),) * 8, 0))
+        self.runs: list[tuple[Run, ...]] = [()] * 8
+        self.strips: list[Strip] = []
+        self._recorded = [0] * 8  # for each sprite, the first line that is not yet in a strip
 
     def plan(self, sprites: int, line: int) -> None:
         """Decides anew from `line` on. What the old plan still shows above that line is kept."""
@@ -136,7 +138,7 @@ class Sprites:
 
     def load(self, state: tuple[Any, ...], strips: tuple[Strip, ...] = ()) -> None:
         self.runs = [tuple(Run(*run) for run in runs) for runs in state[0]]
-        self._recorded: list[int] = [state[1]] * 8
+        self._recorded = [state[1]] * 8
         self.strips = list(strips)
 
 
