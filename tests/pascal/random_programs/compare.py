@@ -1,4 +1,4 @@
-"""Runs random programs both ways. For a long run: python -m tests.pascal.random_programs.compare FIRST COUNT"""
+"""Runs random programs both ways. A long run: python -m tests.pascal.random_programs.compare FIRST COUNT"""
 
 import sys
 import tempfile
