@@ -119,7 +119,9 @@ def _parsers() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentPars
     add = parsers["lesson"].add_argument
     add("name", metavar="NAME", nargs="?", help="left out: list the lessons")
     add("--offset", metavar="DX,DY", help="the z80 lesson: how far apart the two sprites are")
+    add("--source", metavar="FILE", help="the z80 lesson: run your own copy of its code")
     add = parsers["new"].add_argument
+    add("--lesson", metavar="NAME", help="start from a copy of this lesson")
     add("folder", metavar="FOLDER", help="a new or empty folder; its program is FOLDER/main.ras")
     return parser, parsers
 

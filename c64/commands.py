@@ -1,6 +1,7 @@
 """One function a command, which returns its exit status. Each imports what it needs, to start quickly."""
 
 import os
+import re
 import sys
 from argparse import Namespace
 from collections.abc import Iterator
@@ -95,15 +96,16 @@ def run(options: Namespace) -> int:
 def lesson(options: Namespace) -> int:
     from c64 import lessons
 
-    try:
+    with _as_usage_error(options):
         chosen = None if options.name is None else lessons.find_lesson(options.name)
         offset = None if options.offset is None else lessons.parse_offset(options.offset)
-    except (LookupError, ValueError) as error:
-        return int(options.usage_error(error.args[0]))
-    if offset is not None and (chosen is None or chosen.needs_window):
-        options.usage_error("--offset belongs to the z80 lesson")
-    if chosen is None or not chosen.needs_window:
-        print((lessons.listing() if chosen is None else lessons.z80_report(offset)).rstrip("\n"))
+    if chosen is not None and not chosen.needs_window:
+        print(lessons.z80_report(offset, options.source and Path(options.source)).rstrip("\n"))
+        return 0
+    if offset is not None or options.source is not None:
+        options.usage_error("--offset and --source belong to the z80 lesson")
+    if chosen is None:
+        print(lessons.listing().rstrip("\n"))
         return 0
     print(chosen.introduction().rstrip("\n"), flush=True)
     source = Namespace(program=chosen.path, include=[], defines=[], roms=None)
@@ -122,9 +124,11 @@ def lesson(options: Namespace) -> int:
 
 
 def new(options: Namespace) -> int:
-    from c64.lessons import new_project
+    from c64.lessons import find_lesson, new_project
 
-    print(new_project(options.folder).rstrip("\n"))
+    with _as_usage_error(options):
+        chosen = None if options.lesson is None else find_lesson(options.lesson)
+    print(new_project(options.folder, chosen).rstrip("\n"))
     return 0
 
 
@@ -213,6 +217,14 @@ def _running(program: Program) -> Iterator[None]:
 
 
 @contextmanager
+def _as_usage_error(options: Namespace) -> Iterator[None]:
+    try:
+        yield
+    except (LookupError, ValueError) as error:
+        options.usage_error(error.args[0])
+
+
+@contextmanager
 def _window() -> Iterator[None]:
     from c64.ui import NoDisplay
 
@@ -224,9 +236,11 @@ def _window() -> Iterator[None]:
 
 def _value(machine: "Machine", program: Program, name: str) -> object:
     try:
-        if name.startswith("$") and 0 <= (address := int(name[1:], 16)) <= 0xFFFF:
-            return machine.read(address, 1)[0]
-        return machine[name]
+        if not name.startswith("$"):
+            return machine[name]
+        if not re.fullmatch(r"\$[0-9a-fA-F]{1,4}", name):
+            raise ValueError("an address goes from $0000 to $ffff")
+        return machine.read(int(name[1:], 16), 1)[0]
     except (LookupError, ValueError) as error:
         raise BuildError.at(Location(program.path), f"cannot print '{name}': {error}") from None
 

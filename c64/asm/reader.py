@@ -10,6 +10,7 @@ from pathlib import Path
 from c64.asm.data import FIXED_DATA, check_arguments, encode_text
 from c64.asm.expressions import LineError, Name, Tokens, column_of, evaluate
 from c64.asm.opcodes import SIZES
+from c64.asm.repeats import MOST_REPEATED_LINES, ends_repeat, repeat_counts, starts_repeat, with_counters
 from c64.asm.syntax import Argument, Directive, Instruction, Line, parse_line
 from c64.diagnostics import BuildError, Diagnostic, Location
 from c64.files import LARGEST_FILE, find_file, read_bytes, read_text
@@ -29,7 +30,7 @@ class Statement:
     address: int = 0
     size: int = 0
     is_bare_word: bool = False  # alone, indented and without a colon: it may be a misspelt instruction
-    names_a_file: bool = False
+    is_expanded: bool = False  # an include, incbin or repeat: what it stands for follows it
 
     def location_of(self, token: int) -> Location:
         return replace(self.location, column=self.location.column + column_of(self.text, token))
@@ -79,6 +80,7 @@ class Reader:
         self._active = True
         self._open_files: list[str] = []
         self._included_size = 0
+        self._repeated_lines = 0
 
     def define(self, defines: Mapping[str, object]) -> None:
         for name, value in defines.items():
@@ -89,9 +91,19 @@ class Reader:
         """Returns the index in `statements` of each line's own statement."""
         depth = len(self._conditions)
         indexes = []
+        repeat: list[Statement] = []  # its first line, and its body so far
         for text, location in lines:
             indexes.append(len(self.statements))
-            self._read_line(text, location)
+            if not repeat and not starts_repeat(text):
+                self._read_line(text, location)
+                continue
+            repeat.append(Statement(text, location, is_expanded=True))
+            self.statements.append(repeat[-1])
+            if ends_repeat(text):
+                self._repeat(repeat[0], repeat[1:-1])
+                repeat = []
+        if repeat:
+            self._errors.add(repeat[0], LineError("this 'repeat' has no 'repend'", 0))
         while len(self._conditions) > depth:
             condition = self._conditions.pop()
             self._active = condition.outer_active
@@ -106,6 +118,27 @@ class Reader:
         self._open_files.append(os.path.realpath(path))
         self.read([(line, Location(name, number)) for number, line in enumerate(text.split("\n"), 1)])
         self._open_files.pop()
+
+    def _repeat(self, first: Statement, body: list[Statement]) -> None:
+        if not self._active:
+            return
+        try:
+            if any(starts_repeat(line.text) for line in body):
+                raise LineError("a 'repeat' cannot hold another; write 'repeat COLUMNS ROWS'", 0)
+            columns, rows = [*(self._constant(Argument(count, 1)) for count in repeat_counts(first.text)), 1][
+                :2
+            ]
+            if columns < 0 or rows < 0:
+                raise LineError("a count cannot be negative", 1)
+            self._repeated_lines += columns * rows * (len(body) or 1)
+            if self._repeated_lines > MOST_REPEATED_LINES:
+                raise LineError(f"repeats add up to more than {MOST_REPEATED_LINES} lines", 1)
+        except LineError as error:
+            self._errors.add(first, error)
+            return
+        for copy in range(columns * rows):
+            for line in body:
+                self._read_line(with_counters(line.text, copy % columns, copy // columns), line.location)
 
     def _read_line(self, text: str, location: Location) -> None:
         statement = Statement(text, location)
@@ -231,7 +264,7 @@ class Reader:
         return (argument.value.key in self.definitions) == (directive.name == "ifdef")
 
     def _find(self, statement: Statement, argument: Argument) -> Path:
-        statement.names_a_file = True
+        statement.is_expanded = True
         folders = [Path(statement.location.file).parent, *self._folders]
         path = find_file(str(argument.value), folders)
         if path is None:

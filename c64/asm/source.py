@@ -128,7 +128,7 @@ def _in_one_file(statements: list[Statement]) -> str:
     """The source with its defines and includes written out, so that it assembles wherever it is put."""
     lines = []
     for statement in statements:
-        if not statement.names_a_file:
+        if not statement.is_expanded:
             lines.append(statement.text)
             continue
         lines.append(f"; {statement.text.strip()}")

@@ -117,7 +117,7 @@ def parse_line(tokens: Tokens, line: Line, indented: bool) -> None:
         tokens.accept(":")
         line.has_colon = True
         line.body = _body(tokens)
-    elif is_name(first) and (second == ":" or second.lower() in _EQUALS or not _is_keyword(first)):
+    elif is_name(first) and (second == ":" or second.lower() in _EQUALS or not is_keyword(first)):
         if second != ":" and _is_misspelt_keyword(first, second, indented):
             raise unknown_word(first, 0)
         line.label, tokens.index = first, 1
@@ -135,7 +135,7 @@ def parse_line(tokens: Tokens, line: Line, indented: bool) -> None:
         raise tokens.unexpected("the end of the line")
 
 
-def _is_keyword(word: str) -> bool:
+def is_keyword(word: str) -> bool:
     word = word.lower()
     return word in OPCODES or word in DIRECTIVES or (word.endswith(".w") and word[:-2] in OPCODES)
 
@@ -144,7 +144,7 @@ def _is_misspelt_keyword(first: str, second: str, indented: bool) -> bool:
     """`first` is no keyword and has no colon. Is it a mistake, or a label?"""
     if first.lower() in _UNSUPPORTED:
         return True
-    if second in (END, "!") or second.lower() in _EQUALS or _is_keyword(second):
+    if second in (END, "!") or second.lower() in _EQUALS or is_keyword(second):
         return False
     return indented or not is_name(second) or first[0] == "." or len(first) == 3 != len(second)
 

@@ -108,15 +108,10 @@ scroll: lda screen_page
 .top:   jmp point_at_cursor
 
         org $e9f0
-point_at_row:
-        lda row_high,x
-        ora screen_page
-        sta row_pointer+1
-        lda row_low,x
-        sta row_pointer
-        jmp point_at_colours
+        jmp point_at_row
 
 ; Clears row X, and leaves the pointers on it. Keeps X.
+        org $e9ff
 clear_row:
         jsr point_at_row
         ldy #COLUMNS-1
@@ -144,6 +139,7 @@ store_cell:
         sta (colour_pointer),y
         rts
 
+        org $ea24
 point_at_colours:
         lda row_pointer+1
         and #3
@@ -166,6 +162,14 @@ row_high:
 ; PETSCII and screen codes hold the same groups of 32, in different orders.
 petscii_to_screen:
         .byte $80, $00, -$40, -$20, $40, -$40, -$80, -$80
+
+point_at_row:
+        lda row_high,x
+        ora screen_page
+        sta row_pointer+1
+        lda row_low,x
+        sta row_pointer
+        jmp point_at_colours
 
 ; X = A / 32. Keeps A.
 group_of:

@@ -20,6 +20,8 @@ def random_line(choose):
         operand += choose([",", ",", "+", "-", "*", "/", "<<", *NOISE[:: choose([1, 50, 50])]]) + choose(
             VALUES
         )
+    if choose(range(30)) == 0:
+        return f" repeat {choose(['2', '2 2', operand])}\n{random_line(choose)}+[i]\n repend"
     words = [choose(LABELS), choose(KEYWORDS), operand]
     if choose(range(8)) == 0:
         words[choose(range(3))] = choose(NOISE) * choose([1, 2])
@@ -32,7 +34,7 @@ def test_random_source(tmp_path):
     built = 0
     for _ in range(RUNS):
         # Lines that are at fault are dropped, so that later stages are reached too.
-        lines = [random_line(choose) for _ in range(8)] + ["a nop", "b .byte 1"]
+        lines = "\n".join([*(random_line(choose) for _ in range(8)), "a nop", "b .byte 1"]).split("\n")
         for _ in range(3):
             source.write_text("\n".join(lines), encoding="utf-8")
             try:
