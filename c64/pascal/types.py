@@ -58,19 +58,18 @@ class Type:
 
     def for_debugger(self, within: tuple[Type, ...] = ()) -> program.Type:
         assert self.kind != "nothing"
-        if self.kind == "record" and any(outer.kind == "record" for outer in within[:-1]):
-            # Records can point at each other, and the debugger's types are trees.
-            if within[-1].kind == "pointer":
-                return program.BYTE
+        if self.kind == "record" and sum(outer.kind == "pointer" for outer in within) > 2:
+            return program.BYTE  # records can point at each other, and the debugger's types are trees
         inside = (*within, self)
         element = self.element.for_debugger(inside) if self.element else None
         fields = (program.Field(f.name, f.type.for_debugger(inside), f.offset) for f in self.fields.values())
         return program.Type(self.kind, self.size, self.signed, element, tuple(fields))
 
 
+_KINDS: dict[int, program.TypeKind] = {1: "byte", 2: "integer", 3: "long"}
 _NUMBERS = {
-    (width, signed): Type(kind, "signed " * signed + kind, size, width, signed)
-    for kind, size, width in (("byte", 1, 1), ("integer", 2, 2), ("long", 4, 3))
+    (width, signed): Type(kind, "signed " * signed + kind, 1 << width - 1, width, signed)
+    for width, kind in _KINDS.items()
     for signed in (False, True)
 }
 
@@ -92,7 +91,9 @@ def array_of(element: Type, count: int) -> Type:
 
 
 def string_of(size: int, screen_codes: bool) -> Type:
-    return Type("string", "cstring" if screen_codes else "string", size, element=BYTE, screen_codes=screen_codes)
+    return Type(
+        "string", "cstring" if screen_codes else "string", size, element=BYTE, screen_codes=screen_codes
+    )
 
 
 BYTE, INTEGER, LONG = number(1), number(2), number(3)

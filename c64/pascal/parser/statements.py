@@ -151,7 +151,8 @@ class StatementParser(ExpressionParser):
         self.expect(keyword)
         return condition
 
-    # case = "case" expression "of" { label { "," label } ":" statement ";" } ( "end" | "else" statement [ "end" ] )
+    # case = "case" expression "of" { label { "," label } ":" statement ";" }
+    #        ( "end" | "else" statement [ "end" ] )
     def case_statement(self) -> syntax.Case:
         token = self.advance()
         subject = self._condition("of")

@@ -1,0 +1,151 @@
+"""Finds the Pascal names, labels and templates in inline assembly. The assembler checks the rest."""
+
+import re
+from dataclasses import dataclass
+
+from c64.asm import DIRECTIVES, MNEMONICS
+from c64.diagnostics import Location
+from c64.pascal import checked, syntax
+from c64.pascal.checker.calls import CallChecker
+from c64.pascal.checker.names import Context
+from c64.pascal.reporting import Problem
+from c64.pascal.symbols import AssemblyLabel, Constant, Overloads, Parameter, Routine, Variable
+from c64.pascal.tokens import Token
+
+_NAME = r"(?:[.@]?[A-Za-z_]\w*(?:::\w+)?|\{\w+\})"
+_FIRST_WORD = re.compile(rf"\s*({_NAME})(?![\w.])(\s*:|\s*=|\s+equ\b|)\s*([\w.!]*)", re.ASCII | re.IGNORECASE)
+_OPERATION = re.compile(r"\s*(?:[-+]+:?\s+)?([\w.!]*)", re.ASCII)
+_PIECE = re.compile(
+    rf"""(?P<plain>;.*|//.*|"[^"]*"|'.'|[$%\d]\w*)
+       | (?P<index>,\s*[xy]\s*(?=\)|;|//|$))
+       | \[(?P<template>{_NAME})\]
+       | (?P<name>{_NAME})""",
+    re.VERBOSE | re.ASCII | re.IGNORECASE,
+)
+_ACCUMULATOR = re.compile(r"\s*a\s*(;|//|$)", re.IGNORECASE)
+_NOTHING = re.compile(r"\s*(;|//|$)")
+_SHIFTS = ("asl", "lsr", "rol", "ror")
+
+
+@dataclass
+class _Unresolved:
+    pieces: list[checked.Piece]
+    index: int
+    context: Context
+    token: Token
+
+
+class AssemblyChecker(CallChecker):
+    """Assembly may name what is declared after it, so its names are resolved last of all."""
+
+    unresolved: list[_Unresolved]
+    labels: dict[str, AssemblyLabel]  # that other routines' assembly may name
+
+    def assembly(self, node: syntax.Assembly) -> checked.Assembly:
+        self.context.effects.escapes += 1
+        self.context.effects.calls += 1
+        text, lines = node.text, []
+        for number, line in enumerate(text.text.split("\n")):
+            if line.strip():
+                column = 1 if number else text.column + 1
+                token = Token("name", line, text.file, text.line + number, column)
+                lines.append((self._line(line, token), Location(token.file, token.line, column)))
+        return checked.Assembly(node.token, lines)
+
+    def _line(self, line: str, token: Token) -> list[checked.Piece]:
+        pieces: list[checked.Piece] = []
+        position = 0
+        first = _FIRST_WORD.match(line)
+        if first and _is_label(first):
+            pieces += [line[: first.start(1)], self._define(first[1]), first[2] or ":"]
+            position = first.end(2)
+        is_equate = bool(first and first[2].strip(" \t:"))
+        operation = _OPERATION.match(line, position)
+        assert operation is not None
+        word = "" if is_equate else operation[1].lower()
+        start = position if is_equate else operation.end()
+        if word in _SHIFTS and _ACCUMULATOR.match(line, start):
+            start = len(line)
+        for match in _PIECE.finditer(line, start):
+            if match["plain"] or (match["index"] and word.removesuffix(".w") in MNEMONICS):
+                continue
+            if match["template"] and (parameter := self._templated(match["template"])):
+                parameter.templated = True
+                pieces += [line[position : match.start()], checked.Template(parameter.variable)]
+                position = match.end()
+                continue
+            name = re.search(_NAME, match[0])
+            assert name is not None
+            pieces += [line[position : match.start() + name.start()], name[0].replace("::", "_")]
+            self.unresolved.append(_Unresolved(pieces, len(pieces) - 1, self.context, token))
+            position = match.start() + name.end()
+        pieces.append(line[position:])
+        return pieces
+
+    def _define(self, name: str) -> AssemblyLabel:
+        routine = self.context.routine
+        assert routine is not None
+        label = routine.labels.setdefault(name, AssemblyLabel(name, routine))
+        if not routine.inline and not routine.library and name[0] not in ".@{":
+            self.labels.setdefault(name, label)
+        return label
+
+    def _templated(self, name: str) -> Parameter | None:
+        routine = self.context.routine
+        if routine is None or not routine.inline:
+            return None
+        spellings = (name.replace("::", "_"), self.context.prefix + name)
+        return next((p for p in routine.parameters if p.variable.name in spellings), None)
+
+    def resolve_assembly(self) -> None:
+        while self.unresolved:
+            use = self.unresolved.pop()
+            name = use.pieces[use.index]
+            assert isinstance(name, str)
+            with self.entering(use.context):
+                try:
+                    use.pieces[use.index : use.index + 1] = self._resolve(name, use.token)
+                except Problem as problem:
+                    use.token.text = name
+                    self.reporter.report(problem)
+
+    def _resolve(self, name: str, token: Token) -> list[checked.Piece]:
+        routine = self.context.routine
+        assert routine is not None
+        if label := routine.labels.get(name):
+            return [label]
+        if name in self.labels and not routine.library and name not in routine.scope.symbols:
+            return [self.labels[name]]
+        at = Token("name", name, token.file, token.line, token.column + max(token.text.find(name), 0))
+        match symbol := self.find(name.removeprefix("@"), at):
+            case Variable() if not symbol.register:
+                symbol.exposed = True
+                routine.effects.named_in_assembly.add(symbol)
+                return [symbol]
+            case Overloads():
+                return [next((r for r in symbol.routines if not r.inline), name)]
+            case Constant():
+                target, value = checked.linked(self.as_address(symbol.value)) or (None, 0)
+                return [target, f"{value:+}"] if target else [f"${value:02x}" if value >= 0 else str(value)]
+        return [next((label for key, label in routine.labels.items() if key.lower() == name.lower()), name)]
+
+
+def _is_label(first: re.Match[str]) -> bool:
+    """A label needs no colon if it stands alone, or before an instruction."""
+    if first[2] or _is_operation(first[1]):
+        return bool(first[2])
+    return _is_operation(first[3]) or bool(_NOTHING.match(first.string, first.end(1)))
+
+
+def _is_operation(word: str) -> bool:
+    word = word.lower()
+    return word.removesuffix(".w") in MNEMONICS or word in DIRECTIVES
+
+
+def purity_from_assembly(routine: Routine, parameter: Parameter) -> str:
+    """What `pure` has to mean, given that `#[name]` needs a number and `([name]),y` a pointer."""
+    text = "\n".join(token.text for token in routine.source.assembly)
+    name = re.escape(parameter.variable.name)
+    if re.search(rf"#[<>]?\[{name}\]", text):
+        return "pure_number"
+    return "pure_variable" if re.search(rf"\(\[{name}\]\)", text) else "pure"

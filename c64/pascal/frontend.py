@@ -1,0 +1,48 @@
+"""Source files to the intermediate form: preprocess, parse, check, lower."""
+
+import sys
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+
+from c64.pascal import ir
+from c64.pascal.checker import Checker
+from c64.pascal.lowering import lower
+from c64.pascal.parser import parse_file
+from c64.pascal.preprocessor import Preprocessor
+from c64.pascal.reporting import Reporter
+from c64.pascal.sources import Sources
+
+_STACK_FRAMES = 50_000  # the limits on nesting keep every stage well within this
+
+
+@contextmanager
+def deep_stack() -> Iterator[None]:
+    """Trees are walked by recursion, and a program may nest deeper than Python's default allows."""
+    limit = sys.getrecursionlimit()
+    sys.setrecursionlimit(max(limit, _STACK_FRAMES))
+    try:
+        yield
+    finally:
+        sys.setrecursionlimit(limit)
+
+
+def analyse(
+    path: str | Path, include: Iterable[str | Path] = (), defines: Mapping[str, object] | None = None
+) -> ir.Module:
+    """Raises BuildError with every error found."""
+    reporter = Reporter()
+    sources = Sources(Path(path), include, reporter)
+    with deep_stack():
+        preprocessor = Preprocessor(sources, defines or {}, reporter)
+        *units, main = preprocessor.run(Path(path))
+        checker = Checker(sources, reporter)
+        for unit in units:
+            checker.unit(parse_file(unit.tokens, reporter, is_unit=True), unit.is_own, unit.kept)
+        program = checker.program(parse_file(main.tokens, reporter, is_unit=False), main.kept)
+        module = lower(program, str(Path(path)), reporter)
+    module.origin = preprocessor.settings.origin
+    module.sources = reporter.sources
+    module.inputs = tuple(sources.inputs)
+    module.warnings = reporter.in_order(reporter.warnings)
+    return module
