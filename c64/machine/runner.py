@@ -3,12 +3,28 @@
 from collections.abc import Callable
 
 from c64.machine.board import Board
-from c64.machine.cpu import ALWAYS_SET, BRK, CLI, JSR, LOWEST_ROM, NOP, PLP, READING, RTI, RTS
+from c64.machine.cpu import (
+    ALWAYS_SET,
+    BRANCHES,
+    BRK,
+    CLI,
+    INTERRUPT,
+    JMP,
+    JMP_INDIRECT,
+    JSR,
+    LOWEST_ROM,
+    NOP,
+    PLP,
+    READING,
+    RTI,
+    RTS,
+)
 from c64.machine.events import Observer, Stop, StopReason
 from c64.machine.memory import GUARD_WATCH
 from c64.machine.translator import Translator
 
 _UNMASKING = frozenset({CLI, PLP, RTI})
+_JUMPING = frozenset({BRK, JMP, JMP_INDIRECT, JSR, RTI, RTS, *BRANCHES})
 
 
 class _ObservedBus:
@@ -84,7 +100,7 @@ class Runner:
             self._run_fast(stops, stop_when_idle)
         else:
             self._run_plain(stops, stop_when_idle)
-        if board.edited and cpu.opcode == RTI:
+        if board.edited and cpu.opcode == RTI and not cpu.p & INTERRUPT:
             self.interrupt_returned()
         clock, pc = board.advance(), cpu.pc
         if kind := board.take_interrupt():
@@ -104,37 +120,41 @@ class Runner:
             return "idle"
         return "limit" if clock >= until else None
 
-    def _run_plain(self, stops: frozenset[int], stop_when_idle: bool) -> None:
+    def _must_look_up(self, stops: frozenset[int], stop_when_idle: bool) -> bool:
         board, cpu = self.board, self.cpu
-        while True:
-            cpu.step()
-            if cpu.processorCycles >= board.limit or cpu.pc in stops:
-                return
-            if (cpu.opcode in _UNMASKING and board.irq_time < board.limit) or (
-                stop_when_idle and board.is_idle()
-            ):
-                return
+        return (
+            cpu.processorCycles >= board.limit
+            or cpu.pc in stops
+            or (cpu.opcode in _UNMASKING and board.irq_time < board.limit and not cpu.p & INTERRUPT)
+            or (stop_when_idle and board.is_idle())
+        )
+
+    def _run_plain(self, stops: frozenset[int], stop_when_idle: bool) -> None:
+        self.cpu.step()
+        while not self._must_look_up(stops, stop_when_idle):
+            self.cpu.step()
 
     def _run_fast(self, stops: frozenset[int], stop_when_idle: bool) -> None:
         board, cpu, translator = self.board, self.cpu, self.translator
-        blocks = translator.select(stops)
+        translator.select(stops)
+        may_start_block = True  # the middle of cold, straight code is no place for one
         while True:
-            pc, start = cpu.pc, cpu.processorCycles
-            if (pc in blocks or translator.warm(pc)) and translator.run():
-                cpu.opcode = NOP
-                if not board.limit or cpu.pc in stops or (stop_when_idle and board.is_idle()):
-                    return
-                continue
+            start = cpu.processorCycles
+            if may_start_block:
+                may_start_block = translator.run()
+                if cpu.processorCycles != start:
+                    cpu.opcode, start = NOP, cpu.processorCycles
+                    if self._must_look_up(stops, stop_when_idle):
+                        return
+            pc = cpu.pc
             cpu.step()
-            if cpu.processorCycles >= board.limit or cpu.pc in stops:
+            if self._must_look_up(stops, stop_when_idle):
                 return
-            if (cpu.opcode in _UNMASKING and board.irq_time < board.limit) or (
-                stop_when_idle and board.is_idle()
-            ):
-                return
-            if cpu.pc == pc and board.is_idle():
-                self._skip_idle_loop(cpu.processorCycles - start)
-                return
+            if cpu.opcode in _JUMPING:
+                may_start_block = True
+                if cpu.pc == pc and board.is_idle():
+                    self._skip_idle_loop(cpu.processorCycles - start)
+                    return
 
     def _skip_idle_loop(self, cycles_per_turn: int) -> None:
         if self.cpu.opcode == self.board.memory.read(self.cpu.pc):
@@ -160,11 +180,7 @@ class Runner:
                 observer.returned(pc, cpu.pc)
             elif opcode == BRK:
                 observer.interrupt((pc + 2) & 0xFFFF, cpu.pc, "brk")
-            if cpu.processorCycles >= board.limit or cpu.pc in stops or observer.stop:
-                return
-            if (opcode in _UNMASKING and board.irq_time < board.limit) or (
-                stop_when_idle and board.is_idle()
-            ):
+            if observer.stop or self._must_look_up(stops, stop_when_idle):
                 return
 
     def _set_watch(self, watch: frozenset[int]) -> None:

@@ -1,23 +1,9 @@
-"""Translates hot 6502 code into Python functions."""
+"""Translates hot 6502 code into Python functions that leave exactly the state that py65 would.
 
-from c64.machine.board import Board
+`trace` picks a run of instructions, `emit` writes it as Python from the table in `operations`, and `blocks`
+keeps the functions, runs them, and drops those whose code has changed.
+"""
 
+from c64.machine.translator.blocks import Translator
 
-class Translator:
-    def __init__(self, board: Board) -> None:
-        self.board = board
-
-    def select(self, stops: frozenset[int]) -> dict[int, object]:
-        return {}
-
-    def warm(self, pc: int) -> bool:
-        return False
-
-    def run(self) -> bool:
-        return False
-
-    def before_load(self, ram: bytes) -> None:
-        pass
-
-    def clear(self) -> None:
-        pass
+__all__ = ["Translator"]
