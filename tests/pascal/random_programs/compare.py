@@ -22,12 +22,16 @@ def program_and_results(seed):
     raise AssertionError(f"seed {seed} gives no program that ends")
 
 
-def differences(program, cells, folder):
-    """Each variable that the compiled program leaves with another value than the reference does."""
+def run_compiled(program, folder):
     path = Path(folder) / "random.ras"
     path.write_text(str(program), encoding="utf-8")
     machine = c64.Machine(c64.build(path))
     machine.run_until_idle(max_cycles=10**7)
+    return machine
+
+
+def differences(program, cells, machine):
+    """Each variable that the compiled program has left with another value than the reference."""
     found = [(name, type_, (name, None, ""), machine[name]) for name, (type_, _) in program.scalars.items()]
     for name, (type_, _, _) in program.arrays.items():
         found += [(f"{name}[{n}]", type_, (name, n, ""), value) for n, value in enumerate(machine[name])]
@@ -47,7 +51,8 @@ def main(first, count):
     with tempfile.TemporaryDirectory() as folder:
         for seed in range(first, first + count):
             try:
-                found = differences(*program_and_results(seed), folder)
+                program, cells = program_and_results(seed)
+                found = differences(program, cells, run_compiled(program, folder))
             except (c64.BuildError, c64.MachineError) as error:
                 found = [str(error)]
             if found:

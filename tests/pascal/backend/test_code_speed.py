@@ -1,0 +1,47 @@
+"""Emulated cycles are exact, so these limits are tests. tests/bench/code_speed.py prints the figures."""
+
+import math
+
+import pytest
+
+import c64
+from tests.bench.code_speed import kernel_ratios, tutorial_ratio
+from tests.paths import needs_shared
+
+
+@needs_shared
+def test_the_kernels_against_trse():
+    ratios = kernel_ratios().values()
+    assert math.prod(cycles for cycles, _ in ratios) ** (1 / len(ratios)) <= 0.70
+    assert all(cycles <= 1.0 and size <= 1.25 for cycles, size in ratios)
+
+
+@needs_shared
+def test_the_tutorial_against_trse():
+    assert tutorial_ratio() <= 0.65
+
+
+@pytest.mark.parametrize(
+    ("statements", "cycles"),
+    [
+        ("a := 0; b := 0; c := 0;", 11),
+        ("a := b + 1; c := a;", 13),
+        ("inc(w);", 8),
+        ("w := w + a;", 14),
+        ("table[a] := table[a] + b;", 17),
+        ("p[a] := b;", 12),
+        ("a := b * 10;", 17),
+        ("a := b / 8;", 12),
+        ("a := hi(w);", 6),
+        ("if (a = 1) then b := 1; if (a = 2) then b := 2;", 13),
+        ("for a := 0 to 100 do table[a] := b;", 1507),
+    ],
+)
+def test_common_statements(build, statements, cycles):
+    machine = c64.Machine(
+        build(
+            "program P; var a, b, c : byte; w : integer; p : pointer = $0400; table : array[100] of byte;"
+            f"procedure Measured(); begin {statements} end; begin Measured(); end."
+        )
+    )
+    assert machine.call("Measured") - 12 <= cycles

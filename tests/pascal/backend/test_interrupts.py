@@ -1,0 +1,101 @@
+"""A timer interrupts the main program every few hundred cycles, so sooner or later at every instruction."""
+
+import pytest
+
+import c64
+
+TEMPLATE = """
+program P;
+var
+    ticks, main_errors, handler_errors, rounds : integer;
+    {declarations}
+
+interrupt Tick();
+begin
+    asm(" pha\n txa\n pha\n tya\n pha\n lda $dc0d ");
+    inc(ticks);
+    {handler}
+    asm(" pla\n tay\n pla\n tax\n pla ");
+end;
+
+begin
+    preventirq();
+    setmemoryconfig(1, 0, 0);
+    poke(^$fffe, 0, lo(#Tick));
+    poke(^$ffff, 0, hi(#Tick));
+    poke(^$dc04, 0, lo({period}));
+    poke(^$dc05, 0, hi({period}));
+    poke(^$dc0e, 0, $11);
+    enableirq();
+    {main}
+    preventirq();
+    Loop();
+end.
+"""
+
+
+def interrupted(build, period=2003, **parts):
+    machine = c64.Machine(build(TEMPLATE.format(period=period, **parts)))
+    machine.run_until_idle(max_cycles=3 * 10**6)
+    return machine
+
+
+@pytest.mark.parametrize(
+    "routine",
+    [
+        "function F(a, b : integer) : integer; begin F := (a * b + a / b) - (a + b) * 3; end;",
+        """function F(a, b : integer) : integer;
+           var product, quotient : integer;
+           begin product := a * b; quotient := a / b; F := product + quotient - (a + b) * 3; end;""",
+        """function Times(a, b : integer) : integer; begin Times := a * b; end;
+           function F(a, b : integer) : integer; begin F := Times(a, b) + a / b - Times(a + b, 3); end;""",
+    ],
+)
+def test_a_routine_that_both_use(build, routine):
+    def right(a, b):
+        return (a * b + a // b - (a + b) * 3) % 65536
+
+    machine = interrupted(
+        build,
+        declarations=routine,
+        handler=f"if (F(900, 7) <> {right(900, 7)}) then inc(handler_errors);",
+        main=f"for rounds := 0 to 150 do if (F(1234, 41) <> {right(1234, 41)}) then inc(main_errors);",
+    )
+    assert machine["ticks"] > 50
+    assert (machine["main_errors"], machine["handler_errors"]) == (0, 0)
+
+
+def test_arithmetic_and_built_ins_in_both(build):
+    machine = interrupted(
+        build,
+        declarations="a : integer = 5000; b : integer = 77; c : integer = 321; d : byte = 9;",
+        handler="if (c / d + c * d + sqrt(c) + max(c, b) <> 3262) then inc(handler_errors);",
+        main="for rounds := 0 to 150 do if (a / b + b * d + sqrt(a) + max(a, b) <> 5827) then inc(main_errors);",
+        period=3001,
+    )
+    assert machine["ticks"] > 50
+    assert (machine["main_errors"], machine["handler_errors"]) == (0, 0)
+
+
+@pytest.mark.parametrize(
+    "handler", ["flag := 1;", "SetFlag();", "where[0] := 1;", 'asm(" lda #1\n sta flag ");']
+)
+def test_what_an_interrupt_writes_is_read_afresh(build, handler):
+    machine = interrupted(
+        build,
+        declarations="flag : byte; where : pointer; procedure SetFlag(); begin flag := 1; end;",
+        handler=handler,
+        main=("where := #flag;" if "where" in handler else "")
+        + "for rounds := 0 to 5 do begin flag := rounds & 0; while (flag = 0) do begin end; end;",
+    )
+    assert machine["ticks"] >= 5
+
+
+def test_a_shared_routine_keeps_a_variable_that_lasts_between_calls(build):
+    machine = interrupted(
+        build,
+        declarations="procedure Count(); var calls : byte; begin inc(calls); end;",
+        handler="Count();",
+        main="Count(); while (ticks < 10) do begin end;",
+    )
+    assert machine["Count.calls"] == machine["ticks"] + 1

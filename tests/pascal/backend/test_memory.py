@@ -1,0 +1,107 @@
+import pytest
+
+import c64
+from c64.asm import assemble
+from c64.diagnostics import Location
+
+MANY = ", ".join(f"v{n}" for n in range(200))
+USE_ALL = "".join(f"v{n} := {n + 1};" for n in range(200))
+
+
+def zero_page(program):
+    variables = [symbol for symbol in program.symbols.values() if symbol.kind == "variable"]
+    return {a for v in variables if v.name[0] == "v" for a in range(v.address, v.address + v.size) if a < 256}
+
+
+def test_the_zero_page_is_used_but_not_the_kernals_part(run):
+    machine = run(f"program P; var {MANY} : byte; begin {USE_ALL} end.")
+    used = zero_page(machine.program)
+    assert len(used) > 130
+    assert not used & {0, 1, *range(0x90, 0xF7), 0xFF}
+    assert [machine[f"v{n}"] for n in range(200)] == list(range(1, 201))
+
+
+@pytest.mark.parametrize(
+    ("declaration", "statement", "taken"),
+    [
+        ("", 'asm(" lda ($20),y\n sta 48 ");', {0x20, 0x21, 48}),
+        ("", 'asm("mine = $44\n sta mine+1 ");', {0x44, 0x45}),
+        ("", "poke(^$50, 1, 3);", {0x51}),
+        ("const MINE : address = $60;", "MINE := 3;", {0x60}),
+        ("mine : integer at $70;", "mine := 3;", {0x70, 0x71}),
+        (
+            "player : array[5] of byte = ($b1, $30, $85, $40, $60) at $4000;",
+            "call(^$4000);",
+            {0x30, 0x31, 0x40},
+        ),
+    ],
+)
+def test_bytes_that_the_program_names_are_left_alone(build, declaration, statement, taken):
+    program = build(f"program P; var {MANY} : byte; {declaration} begin {statement} {USE_ALL} end.")
+    assert not zero_page(program) & taken
+
+
+def test_more_pointers_than_the_zero_page_holds(run):
+    names = [f"p{n}" for n in range(120)]
+    body = "".join(f"{name} := #table + {n}; {name}[1] := {n};" for n, name in enumerate(names))
+    machine = run(
+        f"program P; var {', '.join(names)} : pointer; table : array[121] of byte; begin {body} end."
+    )
+    assert machine["table"] == [0, *range(120)]
+
+
+def test_an_index_carries_out_of_the_zero_page(run):
+    machine = run("program P; var n : byte = $30; const LOW : address = $f0; begin LOW[n] := 77; end.")
+    assert machine.read(0x120, 1) == bytes([77])
+
+
+def test_blocks_that_overlap_are_both_named(build):
+    with pytest.raises(c64.BuildError, match=r"main.ras:3:.*'sprite'.*overlaps 'the program'"):
+        build(
+            "program P; var\nbig : array[3000] of byte;\nsprite : array[2] of byte = (1, 2) at $1000;\nbegin end."
+        )
+
+
+def test_a_program_that_grows_under_the_basic_rom_is_warned_of(build):
+    (warning,) = build("program P; var big : array[40000] of byte; begin end.").warnings
+    assert "BASIC ROM" in warning.message
+
+
+def test_a_buffer_on_top_of_the_program_is_warned_of(build):
+    (warning,) = build(
+        "program P; var buffer : array[9] of byte at $0810; begin buffer[0] := 1; end."
+    ).warnings
+    assert "'buffer' at $0810 lies on 'the program'" in warning.message
+
+
+def test_only_what_is_called_is_linked(build):
+    program = build(
+        "program P; procedure Used(); begin end; procedure Unused(); begin end; begin Used(); end."
+    )
+    assert "Used" in program.symbols
+    assert "Unused" not in program.symbols
+
+
+def test_far_branches_and_the_listing_assembles_to_the_same_bytes(run):
+    body = "total := total + n * 3;" * 20
+    machine = run(
+        f"program P; var n : byte; total : integer; begin for n := 0 to 9 do begin {body} end; end."
+    )
+    assert machine["total"] == 20 * 3 * 36
+    lines = [(text, Location("out.asm", n)) for n, text in enumerate(machine.program.assembly.split("\n"), 1)]
+    assert assemble(lines).prg == machine.program.prg
+
+
+def test_every_read_of_a_chip_is_made(run):
+    machine = run(
+        "program P; var first, second : byte; const TIMER : address = $dc04;"
+        "begin first := TIMER; second := TIMER; end."
+    )
+    assert machine["first"] != machine["second"]
+
+
+def test_a_write_through_a_pointer_is_seen(run):
+    machine = run(
+        "program P; var n, seen : byte; p : pointer; begin p := #n; n := seen + 1; p[0] := 9; seen := n; end."
+    )
+    assert machine["seen"] == 9
