@@ -27,6 +27,14 @@ def new_project(folder: str | Path, lesson: Lesson | None = None) -> str:
     except ValueError:
         raise _refusal(target, "that is not a valid folder name") from None
 
+    what = f"a copy of the {lesson.name} lesson" if lesson else "a small game, Coin Cellar,"
+    steps = "\n".join(f"  {step + ':':15}{how}" for step, how in _next_steps(target, lesson))
+    return f"Wrote {what} to {target}\n\n{steps}"
+
+
+def _next_steps(target: Path, lesson: Lesson | None) -> list[tuple[str, str]]:
+    if lesson and not lesson.needs_window:
+        return [("Run it", f"bump64 lesson z80 --source {_quoted(target / lesson.path.name)}")]
     program = _quoted(target / "main.ras")
     steps = [("Play it", f"bump64 play {program}"), ("Debug it", f"bump64 debug {program}")]
     if not lesson:
@@ -35,9 +43,7 @@ def new_project(folder: str | Path, lesson: Lesson | None = None) -> str:
             ("Change a rule", f"edit {target / 'main.ras'}"),
             ("Test it", f"python -m pytest {_quoted(target)}"),
         ]
-    steps.append(("Export it", f"bump64 build {program} -o {_quoted(target / 'game.prg')}"))
-    what = f"a copy of the {lesson.name} lesson" if lesson else "a small game, Coin Cellar,"
-    return f"Wrote {what} to {target}.\n\n" + "\n".join(f"  {step + ':':15}{how}" for step, how in steps)
+    return [*steps, ("Export it", f"bump64 build {program} -o {_quoted(target / 'game.prg')}")]
 
 
 def _starter_files() -> dict[str, str]:
@@ -49,7 +55,7 @@ def _starter_files() -> dict[str, str]:
 
 def _lesson_files(lesson: Lesson) -> dict[str, str]:
     if not lesson.needs_window:
-        raise BuildError.at(Location(str(lesson.path)), "this lesson is not a C64 program, so it has no copy")
+        return {lesson.path.name: read_text(lesson.path)}
     files: dict[str, str] = {}
     _gather(lesson.path, "main.ras", files)
     return files
@@ -80,11 +86,10 @@ def _refuse_unless_empty(folder: Path) -> None:
 
 def _write_all(folder: Path, files: dict[str, str]) -> None:
     """Writes every file, or takes back all that it made."""
-    assets = folder / "assets"
-    new_folders = [path for path in (assets, *assets.parents) if not path.exists()]
+    new_folders = [path for path in (folder / "assets", folder, *folder.parents) if not path.exists()]
     try:
-        assets.mkdir(parents=True)
         for name, text in files.items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
             write_whole(folder / name, text.encode())
     except BaseException:
         for name in files:

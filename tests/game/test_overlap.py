@@ -1,0 +1,75 @@
+"""The compiled box and pixel checks against numpy."""
+
+import pytest
+
+import c64
+from c64.lessons.processors import Mos6502
+from tests.lessons.oracle import OFFSETS, mask, shape_pairs, shared_pixels, slowest_pair
+
+BUDGET = 2000
+
+
+@pytest.fixture(scope="module")
+def mos() -> Mos6502:
+    return Mos6502()
+
+
+@pytest.mark.parametrize("pair", shape_pairs(), ids=lambda pair: f"{pair[0].name}-{pair[1].name}")
+def test_pixels_agree_with_numpy_at_every_offset_across_x_255(mos, pair):
+    mos.load(*pair)
+    masks = mask(pair[0]), mask(pair[1])
+    expected = {offset for offset in OFFSETS if shared_pixels(*masks, offset)}
+    found = {(dx, dy) for dx, dy in OFFSETS if mos.sprites((250, 100), (250 + dx, 100 + dy)).overlap}
+    assert found == expected
+    assert 0 < len(found) < len(OFFSETS)
+
+
+@pytest.mark.parametrize("x, y", [(25, 22), (255, 100), (256, 233), (486, 240)])
+def test_boxes_overlap_only_when_they_share_a_pixel(mos, x, y):
+    for dx in (-25, -24, -23, -1, 0, 1, 23, 24, 25):
+        for dy in (-22, -21, -20, 0, 15, 20, 21, 22):
+            if y + dy < 256:
+                assert mos.boxes((x, y), (x + dx, y + dy)).overlap == (abs(dx) < 24 and abs(dy) < 21)
+
+
+@pytest.mark.parametrize("a, b", [((30, 90), (286, 90)), ((286, 90), (30, 90)), ((9, 250), (9, 2))])
+def test_nothing_wraps_round(mos, a, b):
+    mos.load(*shape_pairs()[0])
+    assert not mos.boxes(a, b).overlap
+    assert not mos.sprites(a, b).overlap
+
+
+def test_smaller_boxes_count_from_the_corner(mos):
+    machine = c64.Machine(mos.program)
+    machine["a_x"], machine["a_y"], machine["a_width"], machine["a_height"] = 250, 100, 8, 4
+    for x, y, expected in [(257, 103, 1), (258, 103, 0), (257, 104, 0), (227, 80, 1), (226, 80, 0)]:
+        machine["b_x"], machine["b_y"] = x, y
+        machine.call("BoxesOverlap")
+        assert machine.cpu.a == expected
+
+
+def test_the_pixel_check_is_safe_without_the_box_check(mos):
+    machine = c64.Machine(mos.program)
+    machine.write(mos.program.symbols["a_shape"].address, b"\xff" * 63)
+    machine.write(mos.program.symbols["b_shape"].address, b"\xff" * 63)
+    machine.call("Prepare")
+    machine["a_x"], machine["a_y"] = 40, 100
+    for x, y, expected in [
+        (63, 120, 1),
+        (64, 100, 0),
+        (296, 100, 0),
+        (40, 121, 0),
+        (40, 79, 0),
+        (16, 100, 0),
+    ]:
+        machine["b_x"], machine["b_y"] = x, y
+        machine.call("PixelsOverlap")
+        assert machine.cpu.a == expected
+
+
+def test_the_slowest_case_is_within_budget(mos):
+    mos.load(*slowest_pair())
+    cycles = [
+        mos.sprites((250, 100), (250 + dx, 100 + dy)).cycles for dx in range(-8, 9) for dy in (-1, 0, 1)
+    ]
+    assert BUDGET / 2 < max(cycles) < BUDGET
