@@ -45,6 +45,7 @@ class Variable:
     role: Literal["variable", "parameter", "result", "temporary"] = "variable"
     stacked: bool = False  # a `stack` parameter: each recursive call has its own
     keep: bool = False  # linked even if nothing refers to it
+    exposed: bool = False  # a pointer to a neighbour may run on into it, so it stays in its place
     library: bool = False
     tune_entries: tuple[int, ...] = ()  # `data` is a player with these init and play addresses
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from c64.pascal import ir
 from c64.pascal.backend import simplify
 from c64.pascal.backend.code import Operand, number
-from c64.pascal.backend.trees import as_signed, const, largest, variable_at
+from c64.pascal.backend.trees import Node, as_signed, const, largest, variable_at, walk
 from c64.pascal.backend.usage import terms
 
 if TYPE_CHECKING:
@@ -103,6 +103,8 @@ def _pointer(selector: Selector, address: ir.Value, width: int) -> Operand:
 
 def _index(selector: Selector, value: ir.Value, registers: str) -> tuple[str, Operand]:
     """Picks a register for the index, and gives an operand from which it can be loaded again."""
+    if (known := selector.indexes.get(value)) and known[0] in registers:
+        return known
     held = selector.operands(value)[0] if variable_at(value) else None
     is_steady = held is not None and selector.is_steady(held)
     holding = [register for register in registers if is_steady and selector.last_index.get(register) == held]
@@ -112,6 +114,13 @@ def _index(selector: Selector, value: ir.Value, registers: str) -> tuple[str, Op
         selector.load_register(register, value)
         (held,) = selector.temporary(1)
         selector.emit("st" + register, held)
+        if not any(map(_may_be_a_chip, walk(value))):
+            selector.indexes[value] = register, held
     selector.claimed.add(register)
     selector.last_index[register] = held
     return register, held
+
+
+def _may_be_a_chip(node: Node) -> bool:
+    variable = variable_at(node)
+    return isinstance(node, ir.Memory) and (variable is None or variable.address is not None)

@@ -25,7 +25,9 @@ def branch(selector: Selector, condition: ir.Condition, label: str) -> None:
         else:
             branch(selector, negate(condition.left), fails)
         selector.claimed.clear()
+        indexes = dict(selector.indexes)
         branch(selector, condition.right, label)
+        selector.indexes = indexes  # the right side may have been skipped
         selector.place(fails)
     elif condition is not NEVER:
         assert isinstance(condition, ir.Compare)

@@ -36,11 +36,8 @@ class Contexts:
         self._scratch = {p: self._find_scratch(p) for p in routines if len(self.roots[p]) > 1}
 
         self._interrupting_writers: dict[ir.Variable, set[ir.Procedure]] = defaultdict(set)
-        self._users: dict[ir.Variable, set[ir.Procedure]] = defaultdict(set)
         restored = {variable for scratch in self._scratch.values() for variable in scratch}
         for procedure, routine in routines.items():
-            for variable in routine.variables.keys() - restored:
-                self._users[variable] |= self.roots[procedure]
             for variable in routine.writes - restored:
                 self._interrupting_writers[variable] |= self.roots[procedure] - {self._main}
         self._written_by_address = {
@@ -67,10 +64,6 @@ class Contexts:
             return False
         writers, roots = self._interrupting_writers.get(variable), self.roots[procedure]
         return not writers or (len(roots) == 1 and writers == roots)
-
-    def is_unwatched(self, variable: ir.Variable) -> bool:
-        """No interrupt can see it half computed."""
-        return self.is_private(variable) and len(self._users.get(variable, ())) <= 1
 
     def may_reenter(self, caller: ir.Procedure, callee: ir.Procedure) -> bool:
         return self._cycle[caller] is self._cycle[callee]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from c64.pascal import ir
-from c64.pascal.backend import jumps, liveness, registers
+from c64.pascal.backend import jumps, liveness, preloads, registers
 from c64.pascal.backend.code import Op
 from c64.pascal.backend.contexts import Contexts, Roots
 from c64.pascal.backend.pool import Pool
@@ -56,6 +56,7 @@ class Generator:
         is_main = procedure is usage.module.main
         code = StatementSelector(selector, partial(self._at_risk, procedure), is_main).select(routine.body)
         code = jumps.tidy(code, usage.outside_labels, self._is_entry)
+        code = preloads.with_preloads(code, selector.is_steady)
         code = registers.track(code, selector.is_steady, usage.outside_labels)
         pooled = set(pool.variables.values())
 

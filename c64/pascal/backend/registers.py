@@ -28,7 +28,7 @@ Facts = tuple[Operand, ...]
 _TRANSFERS = frozenset({"tax", "tay", "txa", "tya"})
 _COMPARES = {"cmp": "a", "cpx": "x", "cpy": "y"}
 _COMPARE_WITH = {register: name for name, register in _COMPARES.items()}
-_LOOK_AHEAD = 24
+_COMMUTATIVE = frozenset({"add", "adc", "and", "ora", "eor"})
 
 
 @dataclass(slots=True)
@@ -68,38 +68,10 @@ def _users_byte(facts: Facts) -> Operand | None:
 
 
 def track(code: list[Op], is_steady: IsSteady, outside_labels: set[str]) -> list[Op]:
-    code = _with_preloads(code, is_steady)
     tracker = _Tracker(code, is_steady, outside_labels)
     while tracker.run():
         pass
     return tracker.out
-
-
-def _with_preloads(code: list[Op], is_steady: IsSteady) -> list[Op]:
-    """Loads before a loop the index that it starts with, and counts in that register.
-
-    If the register does not last round the loop, the early load is dead and goes again.
-    """
-    before: dict[int, list[Op]] = {}
-    for start, end in loops(code).items():
-        for register in "xy" if code[start].between_statements else "":
-            name = "ld" + register
-            opening = (
-                op for op in code[start : min(end, start + _LOOK_AHEAD)] if op.name in (name, "jsr", "asm")
-            )
-            first = next(opening, None)
-            if (
-                first is None
-                or first.name != name
-                or not is_steady(first.operand)
-                or first.operand.is_temporary
-            ):
-                continue
-            before.setdefault(start, []).append(Op(name, first.operand))
-            for position in range(max(start, end - 4), end):
-                if code[position].name in ("inc", "dec") and code[position].operand == first.operand:
-                    before.setdefault(position, [Op(name, first.operand)])
-    return [item for position, op in enumerate(code) for item in (*before.get(position, ()), op)]
 
 
 class _Tracker:
@@ -110,7 +82,7 @@ class _Tracker:
         # A loop that waits for a variable must see it change, even if that happens in an interrupt's break.
         self._lasting = {
             code[start].label: {
-                op.operand for op in code[start:end] if op.name in WRITES_MEMORY or op.name in ("ldx", "ldy")
+                op.operand for op in code[start:end] if op.name in WRITES_MEMORY or op.name[:2] == "ld"
             }
             for start, end in loops(code).items()
         }
@@ -122,7 +94,9 @@ class _Tracker:
         self._state, self.out = _State.unknown(), []
         passed: set[str] = set()
         falls_through, must_repeat = True, False
-        for op in self._code:
+        pending = self._code[::-1]
+        while pending:
+            op = pending.pop()
             if op.name == "label":
                 if falls_through:
                     self._arrive(op.label, self._state)
@@ -136,7 +110,7 @@ class _Tracker:
                     taken.carry, self._state.carry = op.name == "bcs", op.name == "bcc"
                 must_repeat |= self._arrive(op.label, taken) and op.label in passed
             else:
-                self._step(op)
+                self._step(self._commuted(op, pending))
             falls_through = op.name not in ENDS_FLOW
             if not falls_through:
                 self._state = _State.unknown()
@@ -151,6 +125,19 @@ class _Tracker:
             met.flags = None
         self._at_label[label] = met
         return met != earlier
+
+    def _commuted(self, op: Op, pending: list[Op]) -> Op:
+        """Swaps an operation's two sides if A holds the second. `pending` has the next instruction last."""
+        in_a = self._state.holds["a"]
+        if op.name == "compare" and pending[-1].name in ("beq", "bne"):
+            if op.other in in_a and op.other.variable and not self._state.holder(op.operand):
+                return Op("compare", op.other, op.operand)
+        elif op.name == "lda" and op.operand not in in_a:
+            following = pending[-1]
+            if following.name in _COMMUTATIVE and following.operand in in_a:
+                pending[-1] = Op(following.name, op.operand)
+                return Op("lda", following.operand)
+        return op
 
     def _step(self, op: Op) -> None:
         name, operand, state = op.name, op.operand, self._state

@@ -43,12 +43,14 @@ class Selector:
         self.last_index: dict[str, Operand] = {}  # a guess at what X and Y hold, to choose between them
         self.claimed: set[str] = set()  # which of them this statement has used
         self.assigned: tuple[ir.Memory, list[Operand]] | None = None  # spares `a[i] := a[i] + 1` an index
+        self.indexes: dict[ir.Value, tuple[str, Operand]] = {}  # that this statement has worked out
         self._serials = serials
 
     def begin_statement(self) -> None:
         self.pool.release()
         self.claimed.clear()
         self.assigned = None
+        self.indexes = {}
 
     def emit(self, name: str, operand: Operand = NOTHING) -> None:
         if (index := operand.via) is not None:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from c64.pascal import ir
 from c64.pascal.backend.code import NOTHING, ZERO, Operand, number
+from c64.pascal.backend.trees import variable_at
 
 if TYPE_CHECKING:
     from c64.pascal.backend.selector import Selector
@@ -76,8 +77,11 @@ def load_low_byte(selector: Selector, value: ir.Value) -> bool:
 
 
 def compute(selector: Selector, value: ir.Binary, destination: list[Operand]) -> None:
-    variable = destination[0].variable
-    in_place = variable is not None and selector.contexts.is_unwatched(variable)
+    # Neither an interrupt nor a watch in the debugger should see a user's variable half shifted.
+    is_one_step = value.right == ir.Const(1, 1) and destination[0].variable is not None
+    in_place = destination[0].is_temporary or (
+        is_one_step and variable_at(value.left) is destination[0].variable
+    )
     result = destination if in_place else selector.temporary(value.width)
     if isinstance(value.right, ir.Const):
         _by_constant(selector, value, value.right.value, result)

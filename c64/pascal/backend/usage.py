@@ -29,7 +29,7 @@ class Usage:
         self.module = module
         self.routines: dict[ir.Procedure, Routine] = {}
         self.users: Counter[ir.Variable] = Counter()  # how many procedures use each
-        self.exposed: set[ir.Variable] = set()  # a pointer or an index can reach these
+        self.exposed = {v for v in module.variables if v.exposed}  # a pointer or an index can reach these
         self.address_taken: dict[ir.Procedure, None] = {}
         self.dereferenced: Counter[ir.Variable] = Counter()
         self.assembly_pointers: dict[ir.Variable, None] = {}

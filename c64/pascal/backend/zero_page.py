@@ -32,7 +32,8 @@ class ZeroPage:
         self.pointers |= dict.fromkeys(wanted[: max(0, room // 2)])
 
     def _can_move(self, variable: ir.Variable) -> bool:
-        return variable.address is None and variable.alignment == 1 and variable.type.kind != "array"
+        is_placed = variable.address is not None or variable.alignment > 1 or variable.exposed
+        return not is_placed and variable.type.kind != "array"
 
     def allocate(
         self, linked: Iterable[ir.Variable], scratch: list[ir.Variable], code: Mapping[ir.Procedure, list[Op]]

@@ -24,7 +24,7 @@ def lines_begun(machine, most=40):
 
 
 def test_lines_begin_at_each_turn_of_a_loop_unless_it_only_waits(build):
-    assert lines_begun(c64.Machine(build(COUNTING))) == [4, *[5, 4] * 8, 6, 6, 6, 7, 8]
+    assert lines_begun(c64.Machine(build(COUNTING))) == [4, *[5, 4] * 8, 6, 6, 6, 6, 7, 8]
 
 
 def test_a_loop_counter_held_in_a_register_can_be_changed(build):
