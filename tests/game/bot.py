@@ -57,7 +57,8 @@ class Bot:
         self.chance = random.Random(0)
         self.tiles: dict[Tile, int] = {}
         self.mask: list[int] = []
-        self.spikes, self.crate, self.pool = (machine[f"TILE_{n}"] for n in ("SPIKES", "CRATE", "POOL"))
+        self.spikes, self.crate = machine["TILE_SPIKES"], machine["TILE_CRATE"]
+        self.pools = machine["TILE_POOL"], machine["TILE_BANK"]
 
     def hold(self, bits: int, frames: int = 1) -> None:
         self.machine.hold(Controls(port2=bits))
@@ -93,7 +94,9 @@ class Bot:
         raise RuntimeError(f"the bot cannot do '{goal}' in room {self.machine['room']}")
 
     def attempt(self, goal: str, least_health: int = 1) -> bool:
-        moves = self._fight() if goal == "fight" else self._leave(goal) if goal.islower() else self._fetch(goal)
+        moves = (
+            self._fight() if goal == "fight" else self._leave(goal) if goal.islower() else self._fetch(goal)
+        )
         self._look()
         for frame, bits in enumerate(moves):
             self.hold(bits)
@@ -151,10 +154,10 @@ class Bot:
         steps = max(abs(dx), abs(dy)) // 4 + 1
         path = (tile_at(start[0] + dx * n // steps, start[1] + dy * n // steps) for n in range(steps))
         tiles = (self.tiles.get(tile, self.crate) for tile in path)
-        return all(tile == self.pool or self.mask[tile] not in (SOLID, LOCKED, HIDDEN) for tile in tiles)
+        return all(tile in self.pools or self.mask[tile] not in (SOLID, LOCKED, HIDDEN) for tile in tiles)
 
     def _can_shoot(self) -> bool:
-        return not self.machine["reload_timer"] and self.machine["ammo"] and not self.held[-1] & FIRE
+        return not self.machine["reload_timer"] and self.machine["ammo"] and not self.machine["was_firing"]
 
     def _shoot(self) -> int:
         for x, y in self.enemies if self._can_shoot() else []:
