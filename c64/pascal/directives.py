@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from c64.art.flf import export_flf
 from c64.pascal.lexer import parse_number
 from c64.pascal.reporting import Problem
 from c64.pascal.sources import Sources
@@ -38,8 +39,6 @@ class _Directive:
 
 
 def _export(directive: _Directive) -> None:
-    from c64.art.flf import export_flf
-
     source, target, sources = directive.string(0), directive.string(1), directive.sources
     numbers = [directive.number(index) for index in range(2, len(directive.arguments))]
     path = sources.find(source.text, source)
@@ -105,7 +104,7 @@ _REFUSALS = {
         "execute", "deletefile", "copyfile", "splitfile", "compress", "bin2inc", "exportprg2bin",
         "importchar", "pathtool", "perlinnoise", "spritepacker",
     ),
-    "only the plain @export is": (
+    "of TRSE's ways to convert pictures there is only @export": (
         "exportcompressed", "export_parallax_data", "exportsubregion", "exportblackwhite", "exportframe",
         "pbmexport", "setcompressionweights",
     ),

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable
 from random import Random
 
-Formula = Callable[[float], float]
+Formula = Callable[[tuple[int, int]], float]  # of i and j
 
 _TOKEN = re.compile(
     r"\s*(0x[0-9a-f]+|0b[01]+|\$[0-9a-f]+|(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?|@?[a-z_][\w.]*(?:::\w+)?"
@@ -47,7 +47,12 @@ _OPERATORS: list[dict[str, Callable[[float, float], float]]] = [
     {"**": math.pow},
 ]
 _PRECEDENCE = {symbol: level for level, group in enumerate(_OPERATORS) for symbol in group}
-_PREFIXES: dict[str, Formula] = {"-": operator.neg, "+": float, "~": lambda a: ~whole(a), "!": operator.not_}
+_PREFIXES: dict[str, Callable[[float], float]] = {
+    "-": operator.neg,
+    "+": float,
+    "~": lambda a: ~whole(a),
+    "!": operator.not_,
+}
 _FUNCTIONS: dict[str, Callable[..., float]] = {
     **{
         f"Math.{name}": getattr(math, name)
@@ -65,13 +70,13 @@ _FUNCTIONS: dict[str, Callable[..., float]] = {
 _CONSTANTS = {"Math.PI": math.pi, "Math.E": math.e}
 
 
-def build_table(text: str, count: int, constant: Callable[[str], int | None]) -> list[int]:
-    """The formula's value for `i` from 0 to count - 1. `constant` looks up any other name."""
+def build_table(text: str, columns: int, rows: int, constant: Callable[[str], int | None]) -> list[int]:
+    """The formula's value for each column `i` of each row `j`. `constant` looks up any other name."""
     formula = _Parser(text, constant).whole_formula()
     values = []
-    for index in range(count):
+    for index in range(columns * rows):
         try:
-            values.append(whole(formula(float(index))))
+            values.append(whole(formula((index % columns, index // columns))))
         except (ValueError, OverflowError):  # JavaScript's NaN and Infinity, which convert to 0
             values.append(0)
         except TypeError:
@@ -111,7 +116,7 @@ class _Parser:
         first = self.choice()
         self.expect(":")
         second = self.choice()
-        return lambda i: first(i) if test(i) else second(i)
+        return lambda cell: first(cell) if test(cell) else second(cell)
 
     # operations = operand { operator operand }
     def operations(self, loosest: int) -> Formula:
@@ -140,10 +145,10 @@ class _Parser:
                     self.expect(",")
                 arguments.append(self.choice())
             return _apply(_FUNCTIONS.get(word, self.random.random), arguments)
-        if word == "i":
-            return float
+        if word in ("i", "j"):
+            return lambda cell: float(cell[word == "j"])
         value = self.value_of(word)
-        return lambda i: value
+        return lambda cell: value
 
     def value_of(self, word: str) -> float:
         if word[0] == "$" or word[:2].lower() in ("0x", "0b"):
@@ -157,4 +162,4 @@ class _Parser:
 
 
 def _apply(function: Callable[..., float], operands: list[Formula]) -> Formula:
-    return lambda i: float(function(*[operand(i) for operand in operands]))
+    return lambda cell: float(function(*[operand(cell) for operand in operands]))

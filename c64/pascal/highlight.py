@@ -7,9 +7,9 @@ from c64.pascal.parser.declarations import FLAGS
 from c64.pascal.tokens import KEYWORDS
 
 _KEYWORDS = KEYWORDS | {
-    *FLAGS, "address", "at", "boolean", "break", "buildtable", "byte", "class", "continue", "cstring", "forward",
-    "incart", "incbin", "incsid", "inline", "integer", "long", "pointer", "record", "return", "step",
-    "string", "type", "unit", "unroll",
+    *FLAGS, "address", "at", "boolean", "break", "buildtable", "byte", "class", "continue",
+    "cstring", "forward", "incart", "incbin", "incsid", "inline", "integer", "long", "pointer",
+    "record", "return", "step", "string", "type", "unit", "unroll",
 }  # fmt: skip
 _KINDS = {
     "newline": "space", "finish": "space", "open_comment": "comment", "long_string": "string",

@@ -12,7 +12,7 @@ PATTERN = re.compile(
     | (?P<newline>\n)
     | (?P<comment>//[^\n]*|/\*.*?\*/|\(\*.*?\*\)|\{[^}]*\})
     | (?P<open_comment>(?:/\*|\(\*|\{).*)
-    | (?P<symbol>:=|[-+*/&|]=|<>|<=|>=|<<|>>|!=|==|\.\.|[-+*/&|^#=<>()\[\],;:.])
+    | (?P<symbol>:=|[-+*/&|]=|<<=|>>=|<>|<=|>=|<<|>>|!=|==|\.\.|[-+*/&|^#=<>()\[\],;:.])
     | (?P<number>[$%]\w+|\d\w*(?:\.\d+)?)
     | (?P<string>"(?:[^"\\\n]|\\[^\n])*"|"[^"\n]*")
     | (?P<long_string>"[^"]*")
@@ -74,7 +74,9 @@ def tokenize(text: str, file: str, reporter: Reporter) -> list[Token]:
 
 
 def _may_span_lines(before: list[Token]) -> bool:
-    return any(t.text.lower() in _MAY_SPAN_LINES or t.kind == "directive" for t in before[-2:])
+    return any(t.text.lower() in _MAY_SPAN_LINES or t.kind == "directive" for t in before[-2:]) or any(
+        t.word == "buildtable2d" for t in before[-6:]
+    )
 
 
 def _literal(token: Token) -> Token:

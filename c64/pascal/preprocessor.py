@@ -9,7 +9,8 @@ from pathlib import Path
 
 from c64.files import LARGEST_FILE, read_text
 from c64.pascal import directives
-from c64.pascal.constants import PREDEFINED_DEFINES
+from c64.pascal.builtins.table import BUILTINS
+from c64.pascal.constants import PREDEFINED, PREDEFINED_DEFINES
 from c64.pascal.lexer import parse_number, tokenize
 from c64.pascal.reporting import DEEPEST_NESTING, Problem, Reporter
 from c64.pascal.sources import Sources
@@ -18,7 +19,7 @@ from c64.pascal.tokens import Token
 _MOST_EXPANDED = 300_000  # tokens; defines that each use the last one twice would never finish
 _MOST_FILES = 5_000
 _DEFINE_IN_TEXT = re.compile(r"@(\w+)")
-_TAKES_CODE = ("asm", "buildtable")
+_VALUE = re.compile(r"[-^#(]*[$%]?[\w:]+\)*(?: *[-+*/&|] *[-^#(]*[$%]?[\w:]+\)*)*", re.ASCII)
 _RELATIONS: dict[str, Callable[[int, int], bool]] = {
     "=": operator.eq, "==": operator.eq, "<>": operator.ne, "!=": operator.ne,
     "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge,
@@ -74,11 +75,16 @@ class Preprocessor:
         self.settings = directives.Settings()
         self._defines: dict[str, list[Token]] = {}
         self._definitions: dict[str, Token] = {}
+        self._names: set[str] = set()  # all that the sources use, in lower case
         self._parts: list[Part] = []
         self._used: set[Path] = set()
         self._open_files: list[Path] = []
         self._characters = self._files = self._expanded = 0
-        for name, value in {**dict.fromkeys(PREDEFINED_DEFINES, 1), **defines}.items():
+        for name, value in {
+            **dict.fromkeys(PREDEFINED_DEFINES, 1),
+            **sources.project_defines(),
+            **defines,
+        }.items():
             text = "1" if value is None else str(int(value) if isinstance(value, bool) else value)
             self._defines[name] = tokenize(text, f"-D {name}", Reporter())[:-1]
         self._given = set(defines)
@@ -91,6 +97,7 @@ class Preprocessor:
         program.tokens.append(self._process(read_text(path), str(path), program))
         self.reporter.stop_on_errors()  # without a missing file's text, the errors that follow are noise
         self._parts.append(program)
+        self._names = {token.word for part in self._parts for token in part.tokens}
         for part in self._parts:
             part.tokens = self._finish(part.tokens)
         return self._parts
@@ -165,6 +172,8 @@ class Preprocessor:
                 self._defines.pop(reader.word(token).text, None)
             case "include":
                 self._include(self._file_name(token, reader), part)
+            case "use" if reader.tokens[reader.position].word == "krillsloader":
+                raise Problem(token, "@use KrillsLoader is not supported: it is a disk loader")
             case "use":
                 self._use(self._file_name(token, reader))
             case "donotremove":
@@ -268,32 +277,47 @@ class Preprocessor:
         return "".join(token.text for token in tokens)
 
     def _finish(self, tokens: list[Token]) -> list[Token]:
-        """Expands the defines that are used before their place, or inside assembly and formulas."""
+        """Expands the defines that are used before their place, or inside strings."""
         output: list[Token] = []
         for token in tokens:
+            if token.kind not in ("directive", "string"):
+                output.append(token)
+                continue
             try:
-                if token.kind == "directive" and token.text.lower() not in ("startblock", "endblock"):
-                    start = len(output)
-                    self._expand(token, token, output, ())
-                    output[start:] = map(_as_constant, output[start:])
-                    continue
-                if token.kind == "directive":
+                if token.kind == "directive" and token.text.lower() in ("startblock", "endblock"):
+                    for argument in token.arguments[:1]:
+                        if argument.kind == "string" and (address := parse_number(argument.text)):
+                            argument.kind, argument.number = "number", address
                     token.arguments = tuple(self._finish(list(token.arguments)))
-                elif token.kind == "string" and any(t.text.lower() in _TAKES_CODE for t in output[-2:]):
-                    token.text = self._expand_text(token)
+                    output.append(token)
+                    continue
+                expansion: list[Token] = []
+                self._expand(token, token, expansion, ())
+                for inner in expansion:
+                    output += self._unquoted(inner) if inner.kind == "string" else [_as_constant(inner)]
             except Problem as problem:
-                self.reporter.report(problem)
-                self.reporter.stop_on_errors()
-            output.append(token)
+                raise self.reporter.fatal(problem.token, problem.message) from None
         return output
 
-    def _expand_text(self, text: Token) -> str:
-        def replacement(match: re.Match[str]) -> str:
-            if match[1] not in self._defines:
-                return match[0]
-            return self._spelling(Token("name", match[1], text.file, text.line, text.column))
+    def _unquoted(self, string: Token) -> list[Token]:
+        """TRSE drops the quotes of `@define SPEED "2"`. Here they stay if what they hold is no value."""
 
-        return _DEFINE_IN_TEXT.sub(replacement, text.text)
+        def replacement(match: re.Match[str]) -> str:
+            if match[1] not in self._defines or match[1] in PREDEFINED_DEFINES:
+                return match[0]
+            return self._spelling(Token("name", match[1], string.file, string.line, string.column))
+
+        string.text = _DEFINE_IN_TEXT.sub(replacement, string.text)
+        if string.definition is None or not _VALUE.fullmatch(string.text):
+            return [string]
+        tokens = tokenize(string.text, string.file, Reporter())[:-1]
+        for token in tokens:
+            name = token.word.rpartition("::")[2]
+            is_known = not name or name in self._names or name.upper() in PREDEFINED or name in BUILTINS
+            if token.kind == "invalid" or not is_known:
+                return [string]
+            token.line, token.column, token.definition = string.line, string.column, string.definition
+        return tokens
 
 
 def _as_constant(token: Token) -> Token:

@@ -1,15 +1,18 @@
 """Finds and reads the files that a program names."""
 
 import posixpath
+import re
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
+from c64.diagnostics import BuildError
 from c64.files import find_file, read_bytes, read_text
 from c64.pascal.reporting import Problem, Reporter
 from c64.pascal.tokens import Token
 
 _UNIT_FOLDERS = ("C64", "cpu_specific/MOS6502", "global")
+_GLOBAL_DEFINES = re.compile(r"^global_defines *=(.*)", re.MULTILINE)
 _PROJECT_DEPTH = 4  # how far above a source its TRSE project file may be
 
 
@@ -17,7 +20,8 @@ class Sources:
     def __init__(self, main: Path, include: Iterable[str | Path], reporter: Reporter) -> None:
         self.reporter = reporter
         self.inputs: dict[str, None] = {}
-        self._own_folders = [main.parent, *_project_folder(main.parent)]
+        self._project = _project_file(main.parent)
+        self._own_folders = [main.parent, *([self._project.parent] if self._project else [])]
         self._include = [Path(folder) / below for folder in include for below in ("", *_UNIT_FOLDERS)]
         self._exported: dict[str, bytes] = {}
 
@@ -36,6 +40,14 @@ class Sources:
             hint = "" if self._include else "; if it is one of TRSE's, pass TRSE's units folder with -I"
             raise Problem(at, f"cannot find the unit '{name}'{hint}")
         return found
+
+    def project_defines(self) -> dict[str, str]:
+        """Those that TRSE's project settings give every source."""
+        if self._project:
+            with suppress(BuildError):
+                if setting := _GLOBAL_DEFINES.search(read_text(self._project)):
+                    return dict(re.findall(r"@define\s+(\w+)\s*([^,]*)", setting[1]))
+        return {}
 
     def is_own(self, path: Path) -> bool:
         """Whether the file is part of the user's project, rather than of a library of units."""
@@ -65,12 +77,12 @@ def _key(name: str) -> str:
     return posixpath.normpath(name.replace("\\", "/")).lstrip("/").casefold()
 
 
-def _project_folder(start: Path) -> list[Path]:
+def _project_file(start: Path) -> Path | None:
     """TRSE reads paths from the folder of the .trse file, wherever below it the source is."""
     with suppress(OSError):
         for height, folder in enumerate([start.resolve(), *start.resolve().parents][: _PROJECT_DEPTH + 1]):
-            if any(folder.glob("*.trse")):
+            if project := min(folder.glob("*.trse"), default=None):
                 as_given = [start, *start.parents]
                 is_above = height < len(as_given) and as_given[height].resolve() == folder
-                return [as_given[height] if is_above else folder]
-    return []
+                return as_given[height] / project.name if is_above else project
+    return None

@@ -118,6 +118,7 @@ class Routine:
     library: bool
     parameters: list[Parameter] = field(default_factory=list)
     result: Variable | None = None
+    leaves: Type | None = None  # what a procedure's `returnvalue` puts in the registers
     scope: Scope = field(default_factory=lambda: Scope())
     body: list[checked.Statement] | None = None
     effects: Effects = field(default_factory=Effects)

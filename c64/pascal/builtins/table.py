@@ -42,6 +42,7 @@ _SIGNATURES = {
     ),
     "random": ("Random()", "Rand(low, limit, variable)"),
     "sine": ("sine",),
+    "scratch": ("temp_var1", "temp_var2", "temp_var3", "temp_var4"),
     "memory": (
         "Poke(address, offset, value)", "Peek(address, offset)", "SetLo(address, value)",
         "SetHi(address, value)", "Fill(address, value, count)", "FillFast(address, value, last)",

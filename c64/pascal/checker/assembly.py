@@ -9,7 +9,7 @@ from c64.pascal import checked, syntax
 from c64.pascal.checker.calls import CallChecker
 from c64.pascal.checker.names import Context
 from c64.pascal.reporting import Problem
-from c64.pascal.symbols import AssemblyLabel, Constant, Overloads, Parameter, Routine, Variable
+from c64.pascal.symbols import AssemblyLabel, Constant, Overloads, Parameter, Routine, Symbol, Variable
 from c64.pascal.tokens import Token
 
 _NAME = r"(?:[.@]?[A-Za-z_]\w*(?:::\w+)?|\{\w+\})"
@@ -42,17 +42,18 @@ class AssemblyChecker(CallChecker):
     labels: dict[str, AssemblyLabel]  # that other routines' assembly may name
 
     def assembly(self, node: syntax.Assembly) -> checked.Assembly:
-        self.context.effects.escapes += 1
-        self.context.effects.calls += 1
-        text, lines = node.text, []
+        self.note_call()
+        text, lines, repeats = node.text, [], 0
         for number, line in enumerate(text.text.split("\n")):
+            first_word = line.lower().split()[:1]
+            repeats += (first_word == ["repeat"]) - (first_word == ["repend"])
             if line.strip():
                 column = 1 if number else text.column + 1
                 token = Token("name", line, text.file, text.line + number, column)
-                lines.append((self._line(line, token), Location(token.file, token.line, column)))
+                lines.append((self._line(line, token, repeats > 0), Location(token.file, token.line, column)))
         return checked.Assembly(node.token, lines)
 
-    def _line(self, line: str, token: Token) -> list[checked.Piece]:
+    def _line(self, line: str, token: Token, repeated: bool) -> list[checked.Piece]:
         pieces: list[checked.Piece] = []
         position = 0
         first = _FIRST_WORD.match(line)
@@ -68,6 +69,8 @@ class AssemblyChecker(CallChecker):
             start = len(line)
         for match in _PIECE.finditer(line, start):
             if match["plain"] or (match["index"] and word.removesuffix(".w") in MNEMONICS):
+                continue
+            if repeated and match["template"] in ("i", "j"):  # the counters of the assembler's `repeat`
                 continue
             if match["template"] and (parameter := self._templated(match["template"])):
                 parameter.templated = True
@@ -109,6 +112,19 @@ class AssemblyChecker(CallChecker):
                     use.token.text = name
                     self.reporter.report(problem)
 
+    def _mangled_local(self, name: str) -> Symbol | None:
+        """TRSE's assembly knows the variable `x` of `Draw` as `localVariable_Draw_x`."""
+        words = name.split("_")
+        for split in range(2, len(words)) if words[0] == "localVariable" else ():
+            owner = self.globals.symbols.get("_".join(words[1:split]))
+            for routine in owner.routines if isinstance(owner, Overloads) else ():
+                local = "_".join(words[split:])
+                if symbol := routine.scope.symbols.get(local) or routine.scope.symbols.get(
+                    routine.prefix + local
+                ):
+                    return symbol
+        return None
+
     def _resolve(self, name: str, token: Token) -> list[checked.Piece]:
         routine = self.context.routine
         assert routine is not None
@@ -117,7 +133,7 @@ class AssemblyChecker(CallChecker):
         if name in self.labels and not routine.library and name not in routine.scope.symbols:
             return [self.labels[name]]
         at = Token("name", name, token.file, token.line, token.column + max(token.text.find(name), 0))
-        match symbol := self.find(name.removeprefix("@"), at):
+        match symbol := self._mangled_local(name) or self.find(name.removeprefix("@"), at):
             case Variable() if not symbol.register:
                 symbol.exposed = True
                 routine.effects.named_in_assembly.add(symbol)
@@ -139,7 +155,7 @@ def _is_label(first: re.Match[str]) -> bool:
 
 def _is_operation(word: str) -> bool:
     word = word.lower()
-    return word.removesuffix(".w") in MNEMONICS or word in DIRECTIVES
+    return word.removesuffix(".w") in MNEMONICS or word in DIRECTIVES or word in ("repeat", "repend")
 
 
 def purity_from_assembly(routine: Routine, parameter: Parameter) -> str:

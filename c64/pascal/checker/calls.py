@@ -21,7 +21,7 @@ class CallChecker(ExpressionChecker):
         if isinstance(callee, str):
             return self.intrinsic(callee, node)
         overloads, this = callee
-        if not (node.arguments or this or any(r.result or r.inline for r in overloads.routines)):
+        if not (node.arguments or this or any(r.result or r.leaves or r.inline for r in overloads.routines)):
             # TRSE writes an interrupt's address as if it were a call: rasterirq(Top(), 0, 0).
             return self.routine_address(overloads, node.token, types.NOTHING)
         return self.invoke(overloads, [*this, *self.arguments(node)], node.token)
@@ -79,8 +79,7 @@ class CallChecker(ExpressionChecker):
                 token, f"'{token.text}' is an interrupt: it ends in RTI, which a call cannot use"
             )
         passed = [self._pass(routine, *pair) for pair in zip(routine.parameters, arguments, strict=True)]
-        self.context.effects.escapes += 1
-        self.context.effects.calls += 1
+        self.note_call()
         for parameter in routine.parameters:
             self.context.effects.writes[parameter.variable] += 1
         return checked.Invoke(
@@ -124,6 +123,8 @@ class CallChecker(ExpressionChecker):
         (found, token), wanted = argument, parameter.type
         if parameter.variable.by_reference:
             variable, target = checked.root(found), wanted.item
+            if found.type.kind == "pointer" and target.width != 2:
+                return found  # the address itself, as TRSE passes an object to a method
             fits = found.type.width == target.width if target.width else found.type.name == target.name
             if not isinstance(found, checked.Place) or not fits or (variable and variable.register):
                 raise Problem(

@@ -16,8 +16,13 @@ from c64.pascal.tokens import Token
 from c64.pascal.types import Type
 
 MEMORY_SIZE = 0x10000
+_TABLES = {
+    "buildtable": ["formula"],
+    "buildtable2d": ["width", "height", "formula"],
+    "buildsinetable": ["height"],
+}
 _EMPTY_STRING_SIZE = 41  # a line of the screen and its closing zero
-_MOST_TABLE_ENTRIES = 4 * MEMORY_SIZE  # in a whole build
+_MOST_TABLE_ENTRIES = 2 * MEMORY_SIZE  # in a whole build
 
 
 class DataChecker(StatementChecker):
@@ -130,7 +135,7 @@ class DataChecker(StatementChecker):
 
     def _elements(self, kind: Type, value: syntax.Initialiser, flags: set[str]) -> Data:
         element = kind.item
-        if isinstance(value, syntax.Call) and value.token.word.startswith("build"):
+        if isinstance(value, syntax.Call) and value.token.word in _TABLES:
             return self._table(kind, value)
         data: list[int | AddressPart] = []
         items = value.items if isinstance(value, syntax.Values) else [value]
@@ -178,15 +183,17 @@ class DataChecker(StatementChecker):
         return text if "no_term" in flags else text + b"\0"
 
     def _table(self, kind: Type, node: syntax.Call) -> Data:
-        name, count = node.token.word, kind.count
-        if name not in ("buildtable", "buildsinetable"):
-            raise Problem(node.token, f"'{node.token.text}' is not supported; use buildtable")
+        name, count, rows = node.token.word, kind.count, 1
+        if len(node.arguments) != len(_TABLES[name]):
+            raise Problem(node.token, f"this is written {name}({', '.join(_TABLES[name])})")
+        *sizes, argument = node.arguments
+        if sizes:
+            count, rows = (self.constant(size, "a table's size", 1, MEMORY_SIZE) for size in sizes)
         if not count or not kind.item.width:
             raise Problem(node.token, f"{name} fills an array of numbers whose count is given")
-        self._table_entries += count
+        self._table_entries += count * rows
         if self._table_entries > _MOST_TABLE_ENTRIES:
             raise self.reporter.fatal(node.token, "these tables are far larger than the C64's memory")
-        (argument,) = self.expect_arguments(node, 1)
         if name == "buildsinetable":
             half = self.constant(argument, "the height", 0, MEMORY_SIZE) // 2
             values = [int(math.sin(i / count * math.pi * 2) * half + half) for i in range(count)]
@@ -194,7 +201,9 @@ class DataChecker(StatementChecker):
             raise Problem(argument.token, 'buildtable takes a formula in double quotes, such as "i * 40"')
         else:
             try:
-                values = build_table(argument.value, count, lambda n: self._number_named(n, argument.token))
+                values = build_table(
+                    argument.value, count, rows, lambda n: self._number_named(n, argument.token)
+                )
             except FormulaError as error:
                 raise Problem(argument.token, str(error)) from None
         span = 1 << 8 * kind.item.width
@@ -209,14 +218,18 @@ class DataChecker(StatementChecker):
 
     def load_file(self, variable: Variable, node: syntax.FileType, flags: set[str]) -> None:
         kind = node.token.word
-        if not 1 <= len(node.arguments) <= 2 or not isinstance(name := node.arguments[0], syntax.Text):
+        if not 1 <= len(node.arguments) <= 4 or not isinstance(name := node.arguments[0], syntax.Text):
             raise Problem(node.token, f"{kind} takes a file's name in double quotes, and perhaps an address")
         if kind == "incsid":
             data = self._tune(variable, name)
         else:
             data = self._art(name) if kind == "incart" else self.sources.binary(name.value, name.token)
-            if len(node.arguments) == 2:
-                variable.address = self.constant(node.arguments[1], "an address", 0, MEMORY_SIZE - 1)
+            for address in node.arguments[1:2]:
+                variable.address = self.constant(address, "an address", 0, MEMORY_SIZE - 1)
+            for start in node.arguments[2:3]:
+                data = data[self.constant(start, "the place in the file", 0, len(data)) :]
+            for length in node.arguments[3:]:
+                data = data[: self.constant(length, "the length", 0, MEMORY_SIZE)]
         if len(data) > MEMORY_SIZE:
             raise Problem(name.token, f"this file has {len(data)} bytes; the C64 has 65536")
         variable.data = compress(data) if "compressed" in flags else data

@@ -52,11 +52,7 @@ class Checker(DataChecker):
         source = file.main or syntax.Routine(file.token, "procedure", [], None)
         main = Routine("main", source.token, source, "", library=False)
         self._body(main)
-        for routine in self.routines:
-            if routine.body is None and not self.damaged:
-                self.reporter.error(
-                    routine.token, f"'{routine.token.text}' is declared, but never given a body"
-                )
+
         self.resolve_assembly()
         self.reporter.stop_on_errors()
         return checked.Program(main, self.routines, self.variables, self.constants)

@@ -9,7 +9,7 @@ from c64.pascal.builtins.table import BUILTINS
 from c64.pascal.checker.names import Names
 from c64.pascal.encodings import encode_text
 from c64.pascal.reporting import Problem, suggestion
-from c64.pascal.symbols import REGISTERS, Broken, Constant, Overloads, Symbol, TypeName, Variable
+from c64.pascal.symbols import REGISTERS, Broken, Constant, Overloads, Routine, Symbol, TypeName, Variable
 from c64.pascal.tokens import Token
 from c64.pascal.types import Type
 
@@ -37,7 +37,7 @@ class ExpressionChecker(Names):
         if found.type.width:
             return found
         if found.type is types.NOTHING:
-            raise Problem(token, f"'{token.text}' is a procedure, so it has no value")
+            return self._left_in_registers(found, types.BYTE, token)
         if found.type.kind == "record":
             raise Problem(token, f"a whole {found.type} is not a value; name one of its fields")
         if token.kind == "string":
@@ -46,6 +46,25 @@ class ExpressionChecker(Names):
         raise Problem(
             token, f"'{name}' is a whole {found.type.kind}; write {name}[0], or #{name} for its address"
         )
+
+    def _left_in_registers(self, found: checked.Expression, wanted: Type, token: Token) -> checked.Invoke:
+        """Older TRSE programs use a procedure as a function, if it ends in `returnvalue` or assembly."""
+        if (
+            isinstance(found, checked.AddressOf)
+            and isinstance(found.target, Routine)
+            and not found.target.parameters
+        ):
+            self.note_call()
+            found = checked.Invoke(found.type, token, found.target, [])
+        if isinstance(found, checked.Invoke) and (routine := found.routine).source.kind == "procedure":
+            ends_in_assembly = routine.body and isinstance(routine.body[-1], checked.Assembly)
+            if not (routine.library or routine.inline) and (routine.leaves or ends_in_assembly):
+                return checked.Invoke(routine.leaves or wanted, token, routine, found.arguments)
+        raise Problem(token, f"'{token.text}' is a procedure, so it has no value")
+
+    def note_call(self) -> None:
+        self.context.effects.escapes += 1
+        self.context.effects.calls += 1
 
     def address(self, node: syntax.Expression) -> checked.Expression:
         return self.as_value(self.as_address(self.expression(node)), node.token)
@@ -68,6 +87,8 @@ class ExpressionChecker(Names):
         """`found`, about to be stored in a `target`."""
         if target.kind == "pointer" or (target.width > 1 and not found.type.width):
             found = self.as_address(found) if found.type.kind != "record" or target.element else found
+        if found.type is types.NOTHING:
+            found = self._left_in_registers(found, types.number(min(target.width, 2)), token)
         found = self.as_value(found, token)
         if isinstance(found, checked.Number) and not target.holds(found.value):
             cut = target.wrap(found.value)

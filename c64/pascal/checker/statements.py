@@ -9,7 +9,6 @@ from c64.pascal.builtins.table import SET_UP
 from c64.pascal.checker.assembly import AssemblyChecker
 from c64.pascal.checker.expressions import a, start_of
 from c64.pascal.reporting import Problem
-from c64.pascal.symbols import Variable
 from c64.pascal.tokens import Token
 
 T = TypeVar("T")
@@ -152,8 +151,7 @@ class StatementChecker(AssemblyChecker):
                 self.expect_arguments(node, 0)
                 return checked.Jump(token, "idle")
             case "call":
-                self.context.effects.escapes += 1
-                self.context.effects.calls += 1
+                self.note_call()
                 return checked.Call(token, self.address(*self.expect_arguments(node, 1)), indirect=True)
             case "nop":
                 count = self.constant(self.expect_arguments(node, 1)[0], "the count", 0, _MOST_NOPS)
@@ -168,13 +166,11 @@ class StatementChecker(AssemblyChecker):
         if not arguments:
             return checked.Jump(token, "return")
         if routine.result is None:
-            # TRSE leaves the value in the accumulator, for assembly to pick up.
-            register = Variable("_a", token, types.BYTE, register="_a")
-            store = checked.Assign(token, checked.Named(types.BYTE, register), self.value(arguments[0]))
-            self.reporter.warn(
-                token, f"'{routine.name}' is not a function, so its callers cannot use a value"
-            )
-            return checked.Group(token, [store, checked.Jump(token, "return")])
+            if routine.inline or routine.source.kind == "interrupt" or routine.name == "main":
+                raise Problem(token, "only a function can return a value")
+            value = self.value(arguments[0])
+            routine.leaves = max(routine.leaves or value.type, value.type, key=lambda kind: kind.width)
+            return checked.Jump(token, "return", value)
         value = self.for_target(self.expression(arguments[0]), routine.result.type, start_of(arguments[0]))
         self.context.effects.reads[routine.result] += 1
         return checked.Jump(token, "return", value)

@@ -24,13 +24,11 @@ class Lowering(CallLowering):
         self.procedure = self.storage.procedure(routine)
         self.output = self.procedure.body
         self.frame = Frame(routine, routine.token)
-        assert routine.source.body is not None
         if is_main:
             self.frame.exit = self._new_label("end")
         self._save_registers(routine)
-        self._statements(routine.body or [])
-        if self.frame.exit:
-            self.output.append(ir.Label(self.frame.exit))
+        self.body(routine)
+        assert routine.source.body is not None
         self._mark(routine.source.body.end)
         if is_main:
             self._idle()
@@ -38,7 +36,9 @@ class Lowering(CallLowering):
             self.output.append(ir.Return(self._result()))
 
     def body(self, routine: Routine) -> None:
-        self._statements(routine.body or [])
+        if routine.body is None:
+            raise Problem(routine.token, f"'{routine.token.text}' is used, but never given a body")
+        self._statements(routine.body)
         if self.frame.exit:
             self.output.append(ir.Label(self.frame.exit))
 
@@ -135,7 +135,8 @@ class Lowering(CallLowering):
         elif node.kind == "return":
             result = frame.routine.result
             if not (frame.caller or frame.exit):
-                value = self.stored(node.value, result.type) if node.value and result else self._result()
+                kind = result.type if result else frame.routine.leaves
+                value = self.stored(node.value, kind) if node.value and kind else self._result()
                 self.output.append(ir.Return(value))
                 return
             if node.value and result:

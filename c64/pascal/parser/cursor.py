@@ -56,6 +56,17 @@ class Cursor:
         after = Token(";", ";", last.file, last.line, last.column + (0 if "\n" in last.text else width))
         self.reporter.error(after, f"expected ';' before {token.describe()}")
 
+    def accept_comma(self) -> bool:
+        """TRSE does without a comma at the end of a line, so that is only worth a warning."""
+        if self.accept(","):
+            return True
+        last, token = self.peek(-1), self.token
+        is_item = token.kind in ("name", "number", "string") and self.peek().kind in (",", ")")
+        if is_item and token.line != last.line:
+            self.reporter.warn(token, f"a ',' is missing before {token.describe()}")
+            return True
+        return False
+
     def unexpected(self, wanted: str) -> Problem:
         token = self.token
         if token.kind == "invalid":

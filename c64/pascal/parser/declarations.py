@@ -228,7 +228,7 @@ class DeclarationParser(StatementParser):
         self.descend()
         while not self.accept(")"):
             values.items.append(self.initialiser())
-            if self.token.kind != ")" and not self.accept(","):
+            if self.token.kind != ")" and not self.accept_comma():
                 raise self.unexpected("',' or ')'")
         self.depth -= 1
         return values

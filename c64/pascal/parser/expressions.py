@@ -131,7 +131,7 @@ class ExpressionParser(Cursor):
         arguments = []
         if self.token.kind != ")":
             arguments.append(self.expression())
-            while self.accept(","):
+            while self.accept_comma():
                 arguments.append(self.expression())
         if not self.accept(")"):
             raise self.unexpected("',' or ')'")

@@ -7,7 +7,7 @@ from c64.pascal.reporting import Problem, Reporter
 from c64.pascal.tokens import Token
 
 ROUTINE_KINDS = ("procedure", "function", "interrupt")
-_ASSIGNMENTS = {":=": "", "+=": "+", "-=": "-", "*=": "*", "/=": "/", "&=": "&", "|=": "|"}
+_ASSIGNMENTS = {":=": "", **{f"{symbol}=": symbol for symbol in ("+", "-", "*", "/", "&", "|", "<<", ">>")}}
 _OUTSIDE_ANY_BLOCK = frozenset({"eof", "var", "const", *ROUTINE_KINDS})
 _ENDS_STATEMENTS = frozenset({"end", "until"}) | _OUTSIDE_ANY_BLOCK
 _STARTERS = ("begin", "if", "while", "for", "fori", "repeat", "case")
@@ -100,7 +100,7 @@ class StatementParser(ExpressionParser):
                 raise Problem(token, f"@{token.text} belongs between declarations, not among statements")
         raise self.unexpected("a statement")
 
-    # simple = designator [ ( ":=" | "+=" | "-=" | "*=" | "/=" | "&=" | "|=" ) expression ]
+    # simple = designator [ ( ":=" | "+=" | "-=" | "*=" | "/=" | "&=" | "|=" | "<<=" | ">>=" ) expression ]
     def simple_statement(self) -> syntax.Statement:
         first = self.token
         if self.peek().kind in ("name", "number", *_STARTERS) and self._is_misspelt_keyword():
@@ -148,7 +148,10 @@ class StatementParser(ExpressionParser):
         self.accept_word("onpage", "offpage")  # branches are sized automatically
         if self.token.kind == ":=":
             raise Problem(self.token, "':=' assigns; did you mean '='?")
-        self.expect(keyword)
+        if {keyword, self.token.kind} == {"then", "do"}:  # TRSE takes either, and its units mix them up
+            self.reporter.warn(self.token, f"this '{self.advance().text}' is taken as '{keyword}'")
+        else:
+            self.expect(keyword)
         return condition
 
     # case = "case" expression "of" { label { "," label } ":" statement ";" }
