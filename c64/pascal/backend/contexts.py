@@ -62,6 +62,8 @@ class Contexts:
         """While the procedure runs its own statements, nothing else changes the variable."""
         if not self.is_private(variable) or variable in self._written_by_address:
             return False
+        if variable in self._usage.in_users_assembly:  # which may be a handler in disguise
+            return False
         writers, roots = self._interrupting_writers.get(variable), self.roots[procedure]
         return not writers or (len(roots) == 1 and writers == roots)
 

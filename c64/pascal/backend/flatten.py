@@ -3,7 +3,7 @@
 Afterwards a `Call` is a statement, or the whole value of a `Store` to a temporary.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from c64.pascal import ir
@@ -32,7 +32,7 @@ class Flattener:
         if isinstance(statement, ir.Store):
             value, place = self._value(statement.value), statement.place
             if isinstance(place, ir.Memory):
-                value, address = self._then(value, place.address)
+                value, address = self._then([value], place.address)
                 place = ir.Memory(address, place.width)
             statement = ir.Store(place, value)
         elif isinstance(statement, ir.Call):
@@ -40,14 +40,28 @@ class Flattener:
         elif isinstance(statement, ir.Return) and statement.value is not None:
             statement = ir.Return(self._value(statement.value))
         elif isinstance(statement, ir.Branch):
-            statement = ir.Branch(self._condition(statement.condition), statement.target)
+            self._branch(statement.condition, statement.target)
+            return
         self._out.append(statement)
+
+    def _branch(self, condition: ir.Condition, target: str, holds: bool = True) -> None:
+        """Jumps if the condition's truth is `holds`. The right side of `and` or `or` may be skipped whole."""
+        if isinstance(condition, ir.Not):
+            self._branch(condition.condition, target, not holds)
+        elif isinstance(condition, ir.Logical) and _has_effects(condition):
+            decisive, decided = condition.operator == "or", self._label()
+            self._branch(condition.left, target if decisive == holds else decided, decisive)
+            self._branch(condition.right, target, holds)
+            self._out.append(ir.Label(decided))
+        else:
+            flat = self._condition(condition)
+            self._out.append(ir.Branch(flat if holds else ir.Not(flat), target))
 
     def _value(self, value: ir.Value) -> ir.Value:
         if isinstance(value, ir.Memory) and not isinstance(value.address, ir.Address):
             return ir.Memory(self._value(value.address), value.width)
         if isinstance(value, ir.Binary):
-            left, right = self._then(self._value(value.left), value.right)
+            left, right = self._then([self._value(value.left)], value.right)
             return ir.Binary(value.operator, left, right, value.width, value.signed)
         if isinstance(value, ir.Convert):
             return ir.Convert(self._value(value.value), value.width, value.signed)
@@ -63,23 +77,16 @@ class Flattener:
 
     def _condition(self, condition: ir.Condition) -> ir.Condition:
         if isinstance(condition, ir.Compare):
-            left, right = self._then(self._value(condition.left), condition.right)
+            left, right = self._then([self._value(condition.left)], condition.right)
             return ir.Compare(condition.relation, left, right, condition.signed)
         if isinstance(condition, ir.Not):
             return ir.Not(self._condition(condition.condition))
-        first = self._condition(condition.left)
-        start = len(self._out)
-        second = self._condition(condition.right)
-        if len(self._out) == start:
-            return ir.Logical(condition.operator, first, second)
-        # The right side has statements of its own, to be skipped when the left side decides.
-        decisive = int(condition.operator == "or")
-        verdict, decided = self._temporary(1), f"__{next(self._serials)}"
-        self._out[start:start] = [
-            ir.Store(verdict, ir.Const(decisive, 1)),
-            ir.Branch(first if decisive else ir.Not(first), decided),
-        ]
-        self._out += [ir.Store(verdict, ir.Truth(second)), ir.Label(decided)]
+        if not _has_effects(condition):
+            return condition
+        verdict, fails = self._temporary(1), self._label()
+        self._out.append(ir.Store(verdict, ir.Const(0, 1)))
+        self._branch(condition, fails, holds=False)
+        self._out += [ir.Store(verdict, ir.Const(1, 1)), ir.Label(fails)]
         return ir.Compare("<>", verdict, ir.Const(0, 1))
 
     def _call(self, call: ir.Call) -> ir.Call:
@@ -89,7 +96,7 @@ class Flattener:
             parts.append(call.target)
         flat: list[ir.Value] = []
         for part in parts:
-            flat = self._all_then(flat, lambda part=part: self._value(part))  # type: ignore[misc]
+            flat = self._then(flat, part)
         addresses = iter(flat[len(call.arguments) :])
         arguments = tuple(
             (replace(place, address=next(addresses)) if isinstance(place, ir.Memory) else place, value)
@@ -98,15 +105,10 @@ class Flattener:
         target = call.target if isinstance(call.target, ir.Procedure) else flat[-1]
         return ir.Call(target, arguments, call.width)
 
-    def _then(self, earlier: ir.Value, later: ir.Value) -> list[ir.Value]:
-        if isinstance(later, ir.Const | ir.Address):
-            return [earlier, later]
-        return self._all_then([earlier], lambda: self._value(later))
-
-    def _all_then(self, earlier: list[ir.Value], flatten_later: Callable[[], ir.Value]) -> list[ir.Value]:
+    def _then(self, earlier: list[ir.Value], later: ir.Value) -> list[ir.Value]:
         """Saves each earlier value that the later one's side effects could change."""
         start = len(self._out)
-        later = flatten_later()
+        later = self._value(later)
         effects = self._out[start:]
         if effects and earlier:
             del self._out[start:]
@@ -153,6 +155,9 @@ class Flattener:
             self._writes[target] = self._written_by(target.body)
         return self._writes[target]
 
+    def _label(self) -> str:
+        return f"__{next(self._serials)}"
+
     def _kept(self, value: ir.Value) -> ir.Memory:
         temporary = self._temporary(value.width)
         self._out.append(ir.Store(temporary, value))
@@ -163,3 +168,7 @@ class Flattener:
         return place_of(
             ir.Variable(label, label, SCALARS[width], owner.location, owner=owner, role="temporary")
         )
+
+
+def _has_effects(condition: ir.Condition) -> bool:
+    return any(isinstance(node, ir.Call | ir.Inlined) for node in walk(condition))

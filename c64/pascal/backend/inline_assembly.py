@@ -11,6 +11,7 @@ _FIRST_WORD = re.compile(r"\s*([.@!]?[\w.]+|[+-]+)(\s*:)?")
 _COMMENT_OR_TEXT = re.compile(r'"[^"]*"|;.*|//.*')
 _OPERAND = re.compile(r"\(?\s*(\$[0-9a-fA-F]+|\d+|[A-Za-z_][\w.]*)\s*(?:\+\s*(\d+))?")
 _INDEXED = re.compile(r",\s*[xXyY]")
+_LEAVES_INTERRUPT = re.compile(r"\brti\b|\bjmp\s+\$(?:ea31|ea7e|ea81|febc)\b", re.IGNORECASE)
 _THROUGH_POINTER = re.compile(r"\(.*(?:\)\s*,\s*[yY]|,\s*[xX]\s*\))")
 
 
@@ -20,6 +21,7 @@ class AssemblyFacts:
     names: set[str] = field(default_factory=set)  # that it uses
     pointers: set[str] = field(default_factory=set)  # used in a way that needs the zero page
     addresses_taken: set[str] = field(default_factory=set)
+    holds_a_handler: bool = False
     # Each operand's first number or name, what is added to it, and whether X or Y is too.
     operands: list[tuple[int | str, int, bool]] = field(default_factory=list)
 
@@ -32,6 +34,7 @@ def read_assembly(assembly: ir.Assembly) -> AssemblyFacts:
 
 
 def _read_line(text: str, facts: AssemblyFacts) -> None:
+    facts.holds_a_handler |= bool(_LEAVES_INTERRUPT.search(text))
     word = _FIRST_WORD.match(text)
     if word and (word[2] or not _is_keyword(word[1])):
         facts.labels.add(word[1])

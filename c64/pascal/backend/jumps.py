@@ -11,7 +11,7 @@ def tidy(code: list[Op], outside_labels: Container[str], is_entry: Callable[[Op]
     for _ in range(2):  # dropping labels brings jumps together
         targets = {op.label for op in code if op.name != "label"}
         code = [op for op in code if op.name != "label" or op.label in targets or op.label in outside_labels]
-        code = _shortened(code)
+        code = shortened(code)
     return code
 
 
@@ -46,7 +46,7 @@ def _reachable(code: list[Op], is_entry: Callable[[Op], bool]) -> list[Op]:
     return [op for op, is_reached in zip(code, reached, strict=True) if is_reached]
 
 
-def _shortened(code: list[Op]) -> list[Op]:
+def shortened(code: list[Op]) -> list[Op]:
     """Drops jumps to the next instruction, and turns a branch over a jump into the opposite branch."""
     kept: list[Op] = []  # last first
     here: set[str] = set()  # the labels of the next instruction
@@ -57,7 +57,7 @@ def _shortened(code: list[Op]) -> list[Op]:
         elif op.label in here:
             continue
         elif op.name in OPPOSITE_BRANCH and op.label in beyond and kept[-1].name == "jmp":
-            kept[-1] = Op(OPPOSITE_BRANCH[op.name], label=kept[-1].label)
+            kept[-1] = Op(OPPOSITE_BRANCH[op.name], label=kept[-1].label, mirror=op.mirror)
             continue
         else:
             here, beyond = set(), here

@@ -192,12 +192,13 @@ class Lister:
         if target is None:
             return _hex(offset & 0xFFFF)
         label = target if isinstance(target, str) else target.label
-        if offset == 0 and label not in ("a", "A"):  # `asl a` would shift the accumulator
+        if offset == 0:
             return label
-        is_inside = (
-            isinstance(target, ir.Variable) and -2 <= offset < target.type.size and target.address != 0
-        )
-        return f"{label}{offset:+}" if is_inside else f"[{label}{offset:+}]&$ffff"
+        if isinstance(target, ir.Variable) and target not in self._generated.zero_page:
+            base = _BASIC_START if target.address is None else target.address
+            if 0 <= base + offset < (0x2000 if target.address is None else 0x10000):
+                return f"{label}{offset:+}"
+        return f"{label}{offset:+}" if 0 < offset < 8 else f"[{label}{offset:+}]&$ffff"  # sums wrap
 
     def _initial_bytes(self, variable: ir.Variable) -> list[str]:
         items: list[str] = []

@@ -201,17 +201,19 @@ class Selector:
         if sign in "+-" and left == result and self._count_in_place(sign, result, right):
             return
         pairs = zip(self.apart(left, result), self.apart(right, result), result, strict=True)
-        for place, (first, second, destination) in enumerate(pairs):
+        carries = False
+        for first, second, destination in pairs:
             if first.mode == "#" and sign != "-":
                 first, second = second, first
             neutral = number(0xFF) if sign == "&" else ZERO
-            if sign not in "+-" and second == neutral:
+            if second == neutral and not carries:
                 self.move(first, destination)
             elif sign == "&" and second == ZERO:
                 self.move(ZERO, destination)
             else:
                 self.emit("lda", first)
-                self.emit(_BYTEWISE[sign][place > 0], second)
+                self.emit(_BYTEWISE[sign][carries], second)
+                carries = sign in "+-"
                 self.emit("sta", destination)
 
     def _count_in_place(self, sign: str, total: list[Operand], amount: list[Operand]) -> bool:

@@ -134,7 +134,7 @@ class Usage:
                 if name in facts.pointers:
                     self.assembly_pointers[target] = None
             elif target is not None and target is not procedure:
-                if target.interrupt:
+                if target.interrupt or (facts.holds_a_handler and not procedure.interrupt):
                     self._take_address(target)
                 else:
                     routine.calls[target] = None

@@ -34,7 +34,7 @@ def test_the_tutorial_against_trse():
         ("a := b / 8;", 12),
         ("a := hi(w);", 6),
         ("if (a = 1) then b := 1; if (a = 2) then b := 2;", 16),
-        ("for a := 0 to 100 do table[a] := b;", 1507),
+        ("for a := 0 to 100 do table[a] := b;", 1511),
     ],
 )
 def test_common_statements(build, statements, cycles):

@@ -99,3 +99,18 @@ def test_a_shared_routine_keeps_a_variable_that_lasts_between_calls(build):
         main="Count(); while (ticks < 10) do begin end;",
     )
     assert machine["Count.calls"] == machine["ticks"] + 1
+
+
+def test_a_handler_in_assembly_that_calls_pascal(build):
+    machine = interrupted(
+        build,
+        declarations="a : integer = 5000; b : integer = 77; procedure Work(); begin ticks := ticks + a / a; end;",
+        handler="",
+        main="""asm("
+            sei\n lda #<mine\n sta $fffe\n lda #>mine\n sta $ffff\n cli\n jmp past
+        mine: pha\n txa\n pha\n tya\n pha\n lda $dc0d\n jsr Work\n pla\n tay\n pla\n tax\n pla\n rti
+        past: ");
+        for rounds := 0 to 300 do if (a / b <> 64) then inc(main_errors);""",
+    )
+    assert machine["ticks"] > 50
+    assert machine["main_errors"] == 0
