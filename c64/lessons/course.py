@@ -24,7 +24,7 @@ class Lesson:
 
     @property
     def page(self) -> Path:
-        return data_folder("game").parent / "docs" / "lessons" / f"{self.name}.md"
+        return data_folder("docs") / "lessons" / f"{self.name}.md"
 
     def introduction(self) -> str:
         return (
