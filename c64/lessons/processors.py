@@ -110,5 +110,5 @@ class Mos6502:
         machine = self._machine
         machine["a_x"], machine["a_y"] = a
         machine["b_x"], machine["b_y"] = b
-        cycles = machine.call(function)
-        return Verdict(bool(machine.cpu.a), cycles)
+        machine.call(f"Ask{function}")
+        return Verdict(bool(machine["verdict"]), machine.call(function))

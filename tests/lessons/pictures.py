@@ -15,10 +15,10 @@ PLAYS = {
     "hardware": [("right", 112)],
     "tiles": [("right", 50)],
     "bitmask": [("left", 40)],
-    "special": [("down", 16), ("left", 112)],
-    "sliding": [("down+right", 130)],
+    "special": [("left", 104)],
+    "sliding": [("down+right", 80)],
     "boxes": [("right", 64), ("", 3)],
-    "pixels": [("left", 53), ("down", 13), ("", 10)],
+    "pixels": [("left", 44), ("", 10)],
 }
 
 

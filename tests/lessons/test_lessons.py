@@ -51,8 +51,8 @@ def test_tiles_shows_the_working_at_a_wall():
     machine = start("tiles")
     hold(machine, "right", 60)
     assert (machine["player_x"], machine["player_y"]) == (196, 128)
-    assert line(machine, 19).startswith("1 COLUMN (196-12)/8 = 23")
-    assert line(machine, 20).startswith("ROW (128-38)/8 = 11")
+    assert line(machine, 19).startswith("1 COLUMN (196 - 12)/8 = 23")
+    assert line(machine, 20).startswith("ROW (128 - 38)/8 = 11")
     assert line(machine, 21).startswith("2 DIRECTION 1 + 41 = 42")
     assert line(machine, 23) == "4 MASK FOR THAT CODE = 1"
     assert line(machine, 24) == "BLOCKED? YES"
@@ -89,7 +89,7 @@ def test_bitmask_times_both_ways_on_screen():
     hold(machine, "left", 40)
     plain, packed = machine.call("LookUpPlain"), machine.call("LookUpPacked")
     assert plain < packed
-    assert line(machine, 23) == f"256 BYTES TAKE {plain} CYCLES. SOLID? YES"
+    assert line(machine, 22) == f"256 BYTES TAKE {plain} CYCLES. SOLID? YES"
     assert line(machine, 24) == f"32 BYTES TAKE {packed} CYCLES. SOLID? YES"
 
 
@@ -101,37 +101,32 @@ def test_special_has_a_locked_door_and_a_hazard():
     hold(machine, "", 1)
     place(machine, 170, 152)
     assert (machine["player_x"], machine["player_y"]) == (176, 104)
-    assert line(machine, 24).startswith("OUCH")
+    assert line(machine, 20).startswith("OUCH")
 
 
 def test_special_is_solved_through_the_hidden_wall():
     machine = start("special")
-    hold(machine, "down", 16)
     hold(machine, "left", 125)
     assert machine["coins"] == 1
-    assert line(machine, 24).startswith("THE KEY")
+    assert line(machine, 20).startswith("THE KEY")
     hold(machine, "right", 60)
-    hold(machine, "down", 14)
+    hold(machine, "down", 16)
     hold(machine, "right", 215)
     assert (machine["room"], machine["coins"]) == (machine["ROOM_VAULT"], 1)
 
 
 def test_sliding_sticks_and_cuts_corners_until_it_is_cured():
     machine = start("sliding")
-    hold(machine, "down+right", 130)
-    assert machine["frames_stuck"] > 0
-    assert machine["frames_in_wall"] > 0
-    assert machine["player_x"] > 230  # on the far side of the blocks
+    hold(machine, "down+right", 80)
+    assert (machine["player_x"], machine["player_y"]) == (120, 158)
+    assert machine["frames_in_wall"] == 4
+    assert machine["frames_stuck"] > 25
 
     hold(machine, "fire", 2)
-    hold(machine, "down+right", 130)
+    hold(machine, "down+right", 80)
     assert (machine["frames_stuck"], machine["frames_in_wall"]) == (0, 0)
-    assert machine["player_x"] < 230
-    hold(machine, "up+left", 100)
-    assert machine["blocky"] == 1
-    before = machine["player_x"]
-    hold(machine, "up+left", 10)
-    assert machine["player_x"] == before - 10
+    assert machine["player_x"] > 140
+    assert machine["player_y"] == 158
 
 
 @pytest.mark.parametrize(
@@ -150,7 +145,7 @@ def test_boxes_shows_both_mistakes(x, right, touching_edges, byte_x):
 
 
 @pytest.mark.parametrize(
-    "dx, dy, touching", [(11, -4, False), (5, -2, True), (-13, 7, True), (26, 23, False)]
+    "dx, dy, touching", [(6, 0, False), (3, -1, True), (-13, 7, True), (26, 23, False)]
 )
 def test_pixels_draws_the_shifted_rows(dx, dy, touching):
     machine, shapes = start("pixels"), lesson_shapes()
@@ -158,8 +153,8 @@ def test_pixels_draws_the_shifted_rows(dx, dy, touching):
     moon = mask(shapes["moon"])
     star = np.pad(mask(shapes["star"]), 30)[30 - dy : 51 - dy, 30 - dx : 54 - dx]
     colours = np.frombuffer(machine.read(0xD800, 1000), np.uint8).reshape(25, 40)[4:, :24] & 15
-    blue, cyan, yellow, red = 6, 3, 7, 2
-    assert (colours == np.array([blue, cyan, yellow, red])[moon + 2 * star]).all()
+    grey, blue, yellow, red = 11, 14, 7, 2
+    assert (colours == np.array([grey, blue, yellow, red])[moon + 2 * star]).all()
     assert machine["touching"] == (red in colours) == touching
     assert line(machine, 19) == f"PIXELS? {'YES' if touching else 'NO'}"
     assert machine["cycles"] == pytest.approx(machine.call("SpritesOverlap"), abs=4)

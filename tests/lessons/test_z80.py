@@ -29,7 +29,7 @@ def test_cycles_are_those_of_the_data_sheet():
 
 
 def rows(report: str, label: str) -> list[list[str]]:
-    return [line.split(label)[1].split() for line in report.splitlines() if label in line]
+    return [line.split(label)[1].split() for line in report.splitlines() if f"  {label}" in line]
 
 
 def test_the_examples_show_a_touch_a_near_miss_and_hits():
