@@ -23,6 +23,7 @@ _ADDRESSES = {
     "SPRITE_STRETCH_X": 0xD01D, "SPRITE_COLLISION": 0xD01E, "SPRITE_BG_COLLISION": 0xD01F,
     "SPRITE_MULTICOLOR_REG1": 0xD025, "SPRITE_MULTICOLOR_REG2": 0xD026, "SPRITE_COLOR": 0xD027,
     "SPRITE_DATA": 0x0340, "SPRITE_DATA_LOC": 0x07F8, "SID": 0xD400,
+    **{f"TEMP_VAR{number}": 0x5D + number for number in range(1, 7)},  # zero page that TRSE lends to programs
 }  # fmt: skip
 
 _BYTES = {

@@ -47,6 +47,8 @@ class Variable:
     keep: bool = False
     library: bool = False
     tune_entries: tuple[int, ...] = ()
+    group: list[Variable] = field(default_factory=list)  # declared with it, as in `a, b, c : byte`
+    stays_in_line: bool = False  # next to the rest of its group in memory
     exposed: bool = False  # its address is taken, or assembly or another routine names it
 
     @property

@@ -29,7 +29,8 @@ _SIGNATURES = {
         "Inc(variable)", "Dec(variable)", "Lo(number)", "Hi(number)", "BankByte(number)",
         "Mod(number, divisor)", "Mod16(number, divisor)", "Byte(number)", "Integer(number)", "Long(number)",
         "SizeOf(name)", "Length(name)", "CString(text)", "Break()", "Continue()", "Return()",
-        "ReturnValue(value)", "Loop()", "Call(address)", "Nop(count)", *(f"{name}()" for name in SET_UP),
+        "ReturnValue(value)", "Loop()", "Call(address)", "Nop(count)", "Decrunch(data)",
+        *(f"{name}()" for name in SET_UP),
     ),
     "numbers": (
         "Abs(number)", "Min(a, b)", "Max(a, b)", "Swap(a, b)", "CreateInteger(high, low)",
@@ -42,7 +43,7 @@ _SIGNATURES = {
     ),
     "random": ("Random()", "Rand(low, limit, variable)"),
     "sine": ("sine",),
-    "scratch": ("temp_var1", "temp_var2", "temp_var3", "temp_var4"),
+    "exomizer": ("DecrunchFromIndex(ends, index)",),
     "memory": (
         "Poke(address, offset, value)", "Peek(address, offset)", "SetLo(address, value)",
         "SetHi(address, value)", "Fill(address, value, count)", "FillFast(address, value, last)",
@@ -105,7 +106,6 @@ BUILTINS = {
 
 _REFUSALS = {
     "it needs a disk loader": ("InitKrill", "KrillLoad", "KrillLoadCompressed"),
-    "it unpacks Exomizer's files; use `compressed` data instead": ("Decrunch", "DecrunchFromIndex"),
     "it depends on timing within a raster line": ("FLD", "Jammer"),
 }
 UNSUPPORTED = {name.lower(): reason for reason, names in _REFUSALS.items() for name in names}

@@ -133,7 +133,8 @@ class AssemblyChecker(CallChecker):
         if name in self.labels and not routine.library and name not in routine.scope.symbols:
             return [self.labels[name]]
         at = Token("name", name, token.file, token.line, token.column + max(token.text.find(name), 0))
-        match symbol := self._mangled_local(name) or self.find(name.removeprefix("@"), at):
+        plain = name.removeprefix("@").removeprefix("varPrefixed_")  # TRSE's spelling of a variable named `a`
+        match symbol := self._mangled_local(name) or self.find(plain, at):
             case Variable() if not symbol.register:
                 symbol.exposed = True
                 routine.effects.named_in_assembly.add(symbol)

@@ -116,9 +116,11 @@ class Checker(DataChecker):
 
     def _variables(self, node: syntax.Variables) -> None:
         address = self.constant(node.address, "an address", 0, MEMORY_SIZE - 1) if node.address else None
+        group: list[Variable] = []
         for name in node.names:
             variable = self._new_variable(name, types.BYTE)
-            variable.address = address
+            variable.address, variable.group = address, group
+            group.append(variable)
             if isinstance(node.type, syntax.FileType):
                 self.load_file(variable, node.type, node.flags)
             else:

@@ -297,6 +297,10 @@ class ExpressionChecker(Names):
         if isinstance(found, checked.Place):
             if (variable := checked.root(found)) and variable.register:
                 raise Problem(operand.token, "a register has no address")
+            if isinstance(found, checked.Named) and found.type.width:
+                # A pointer may go on to the variables declared with it: fill(#joystickup, 0, 5).
+                for neighbour in found.variable.group:
+                    neighbour.stays_in_line = neighbour.keep = True
             return self.address_of(found)
         if checked.linked(found) is None:
             raise Problem(node.token, "only a variable or a procedure has an address")

@@ -153,6 +153,11 @@ class StatementChecker(AssemblyChecker):
             case "call":
                 self.note_call()
                 return checked.Call(token, self.address(*self.expect_arguments(node, 1)), indirect=True)
+            case "decrunch":
+                end = self.address(*self.expect_arguments(node, 1))
+                if isinstance(end, checked.AddressOf) and isinstance(end.target, checked.Named):
+                    end = checked.arithmetic("+", end, checked.number(end.target.type.size))
+                return self._helper(token, "exomizer", "Unpack", end)
             case "nop":
                 count = self.constant(self.expect_arguments(node, 1)[0], "the count", 0, _MOST_NOPS)
                 return checked.Assembly(token, [(["nop"], token.location)] * count)

@@ -64,6 +64,7 @@ class Storage:
                 owner=self.procedure(owner) if owner else None,
                 role=variable.role,
                 stacked=variable.stacked,
+                exposed=variable.stays_in_line,
                 keep=variable.keep and not (owner and owner.inline and variable.role == "parameter"),
                 library=variable.library,
                 tune_entries=variable.tune_entries,
