@@ -1,0 +1,250 @@
+"""Explains collisions from what the CPU was seen to read. It knows the rules of no game."""
+
+from dataclasses import dataclass, replace
+from itertools import combinations
+
+import numpy as np
+from numpy.typing import NDArray
+
+from c64.debug.code_map import CodeMap, short
+from c64.debug.tracing import FrameTrace, Stack, user_location
+from c64.debug.values import Place
+from c64.diagnostics import Location
+from c64.machine import HEIGHT, WIDTH, Display, Machine, Sprite
+
+COLUMNS, ROWS = 40, 25
+CELLS = COLUMNS * ROWS
+USUAL_TABLE = "background_mask"
+
+_SPRITE_HITS, _BACKGROUND_HITS = 0xD01E, 0xD01F
+_CLEAR = 255
+_SMALLEST_TABLE = 16
+_READS_TO_A_LOOKUP = 24  # a lookup follows its cell closely
+_MOST_PROBES = 64  # more reads than this in a frame are drawing or scrolling
+
+
+@dataclass(frozen=True, slots=True)
+class Cell:
+    column: int
+    row: int
+    address: int
+    code: int
+    colour: int
+    mask: int | None
+    table: str | None = None
+
+    def __str__(self) -> str:
+        text = (
+            f"cell ({self.column}, {self.row}) at ${self.address:04x}: code {self.code}, colour {self.colour}"
+        )
+        return text if self.mask is None else f"{text}, {self.table}[{self.code}] = {self.mask}"
+
+
+@dataclass(frozen=True, slots=True)
+class Lookup:
+    table: str
+    index: int
+    value: int
+
+
+@dataclass(frozen=True, slots=True)
+class CellRead:
+    column: int
+    row: int
+    code: int
+    location: Location | None
+    pc: int
+    lookup: Lookup | None = None
+
+    @property
+    def solid(self) -> bool:
+        """Whether the table holds anything but 0 for this code; a packed table has a bit for each."""
+        if self.lookup is None:
+            return False
+        if self.lookup.index == self.code:
+            return self.lookup.value != 0
+        return bool(self.lookup.value >> (self.code & 7) & 1)
+
+    def __str__(self) -> str:
+        text = f"{_who(self.location, self.pc)} read cell ({self.column}, {self.row}): code {self.code}"
+        lookup = self.lookup
+        if lookup is None:
+            return text
+        value = lookup.value if lookup.index == self.code else f"%{lookup.value:08b}"
+        return f"{text}, {lookup.table}[{lookup.index}] = {value}"
+
+
+@dataclass(frozen=True, slots=True)
+class Box:
+    sprite: int
+    left: int
+    top: int
+    width: int
+    height: int
+
+
+@dataclass(frozen=True, eq=False)
+class Overlay:
+    frame: int
+    table: str | None
+    mask: NDArray[np.uint8] | None
+    reads: tuple[CellRead, ...]
+    boxes: tuple[Box, ...]
+    sprite_overlap: NDArray[np.intp]
+    background_overlap: NDArray[np.intp]
+    sentence: str
+
+
+def _who(location: Location | None, pc: int) -> str:
+    return short(location) if location else f"${pc:04x}"
+
+
+def mask_values(machine: Machine, table: Place) -> bytes:
+    """A value for each of the 256 codes. Codes beyond a short table count as 0."""
+    return table.data(machine)[:256].ljust(256, b"\0")
+
+
+def cell_reads(code: CodeMap, trace: FrameTrace, screen: int, table: Place | None) -> list[CellRead]:
+    """The screen cells that the CPU read, each with the table entry that it then fetched by that code."""
+    screens = sorted({screen, *trace.screens})
+    found: list[CellRead] = []
+    waiting: list[tuple[int, int]] = []  # of cells not yet looked up: index in `found`, and in the reads
+    for position, (pc, address, value, stack) in enumerate(trace.reads):
+        base = next((base for base in screens if 0 <= address - base < CELLS), None)
+        if base is not None:
+            row, column = divmod(address - base, COLUMNS)
+            waiting = [*waiting[-7:], (len(found), position)]
+            found.append(CellRead(column, row, value, user_location(code, pc, stack), pc))
+        elif waiting and (entry := _table_entry(code, table, address)):
+            name, index, size = entry
+            for item in reversed(waiting):
+                read = found[item[0]]
+                is_near = position - item[1] <= _READS_TO_A_LOOKUP or (
+                    table is not None and name == table.name
+                )
+                if is_near and index == (read.code >> 3 if size == 32 and index != read.code else read.code):
+                    found[item[0]] = replace(read, lookup=Lookup(name, index, value))
+                    waiting.remove(item)
+                    break
+    return found
+
+
+def _table_entry(code: CodeMap, table: Place | None, address: int) -> tuple[str, int, int] | None:
+    """The name, the index and the size of the table of bytes that `address` lies in."""
+    if table is not None and 0 <= address - table.address < table.type.size:
+        return table.name, address - table.address, table.type.size
+    symbol = code.symbol_at(address)
+    if symbol is None or symbol.library or symbol.type is None or symbol.type.kind != "array":
+        return None
+    if symbol.type.size < _SMALLEST_TABLE or (symbol.type.element and symbol.type.element.size != 1):
+        return None
+    return symbol.name, address - symbol.address, symbol.type.size
+
+
+def hardware_sentence(code: CodeMap, trace: FrameTrace) -> str | None:
+    """What the VIC's collision registers told the program, if it asked and they had something to tell."""
+    for pc, address, value, stack in reversed(trace.reads):
+        if value and address in (_SPRITE_HITS, _BACKGROUND_HITS):
+            return _register_sentence(code, pc, address, value, stack)
+    return None
+
+
+def _register_sentence(code: CodeMap, pc: int, address: int, value: int, stack: Stack) -> str:
+    numbers = [str(number) for number in range(8) if value >> number & 1]
+    sprites = (
+        f"sprite {numbers[0]}"
+        if len(numbers) == 1
+        else f"sprites {', '.join(numbers[:-1])} and {numbers[-1]}"
+    )
+    what = "another sprite" if address == _SPRITE_HITS else "the background"
+    who = _who(user_location(code, pc, stack), pc)
+    return f"{who} read ${address:04x} = %{value:08b}: {sprites} touched {what}"
+
+
+def overlay(machine: Machine, code: CodeMap, traces: list[FrameTrace], table: Place | None) -> Overlay:
+    """`traces` are the frame so far and the one before it; the first that read anything is explained."""
+    procedure = code.procedure_at(machine.cpu.pc)
+    display = machine.display
+    reads: list[CellRead] = []
+    hardware, frame = None, traces[-1].frame
+    for trace in traces:
+        reads, hardware = (
+            cell_reads(code, trace, display.screen_address, table),
+            hardware_sentence(code, trace),
+        )
+        if reads or hardware:
+            frame = trace.frame
+            break
+    sprites = [sprite for sprite in display.sprites if sprite.enabled]
+    shapes = {sprite.number: sprite.pixels() != _CLEAR for sprite in sprites}
+    sprite_overlap, meeting = _sprites_meeting(sprites, shapes)
+    mask = None
+    if table is not None:
+        values = np.frombuffer(mask_values(machine, table), np.uint8)
+        mask = values[np.frombuffer(display.screen, np.uint8)].reshape(ROWS, COLUMNS)
+    # Whoever is stepping through a procedure wants to hear of what it has just read.
+    own = [read for read in reads[-2:] if read.location and read.location.procedure == procedure]
+    stepping = own and frame == machine.frame
+    return Overlay(
+        frame=frame,
+        table=table.name if table else None,
+        mask=mask,
+        reads=tuple(reads),
+        boxes=tuple(Box(s.number, s.left, s.top, s.width, s.height) for s in sprites),
+        sprite_overlap=sprite_overlap,
+        background_overlap=_background_overlap(display, sprites, shapes),
+        sentence=_sentence(own, None, None) if stepping else _sentence(reads, hardware, meeting),
+    )
+
+
+def _sentence(reads: list[CellRead], hardware: str | None, meeting: str | None) -> str:
+    """The most telling thing that happened: what stops a player comes before what lets one pass."""
+    looked_up = [read for read in reads if read.lookup]
+    if solid := [read for read in looked_up if read.solid]:
+        return str(min(solid, key=lambda read: read.lookup is not None and read.lookup.value != 1))
+    if hardware or meeting:
+        return hardware or meeting or ""
+    if looked_up:
+        return str(looked_up[0])
+    if len(reads) > _MOST_PROBES:
+        return (
+            f"{_who(reads[-1].location, reads[-1].pc)} read {len(reads)} cells, and looked none up in a table"
+        )
+    return str(reads[-1]) if reads else "the program read no screen cell, and no sprites meet"
+
+
+def _sprites_meeting(
+    sprites: list[Sprite], shapes: dict[int, NDArray[np.bool_]]
+) -> tuple[NDArray[np.intp], str | None]:
+    points = [np.empty((0, 2), np.intp)]
+    sentence, most = None, -1
+    for a, b in combinations(sprites, 2):
+        left, top = max(a.left, b.left), max(a.top, b.top)
+        right, bottom = min(a.left + a.width, b.left + b.width), min(a.top + a.height, b.top + b.height)
+        if left >= right or top >= bottom:
+            continue
+        first, second = (
+            shapes[s.number][top - s.top : bottom - s.top, left - s.left : right - s.left] for s in (a, b)
+        )
+        points.append(np.argwhere(first & second)[:, ::-1] + (left, top))
+        count = len(points[-1])
+        if count > most:
+            most, pair = count, f"sprites {a.number} and {b.number}"
+            pixels = "1 pixel" if count == 1 else f"{count} pixels"
+            sentence = (
+                f"{pair} overlap in {pixels}" if count else f"the boxes of {pair} overlap, but no pixels do"
+            )
+    return np.concatenate(points), sentence
+
+
+def _background_overlap(
+    display: Display, sprites: list[Sprite], shapes: dict[int, NDArray[np.bool_]]
+) -> NDArray[np.intp]:
+    points = [np.empty((0, 2), np.intp)]
+    foreground = display.foreground() if sprites else None
+    for sprite in sprites:
+        own = np.argwhere(shapes[sprite.number])[:, ::-1] + (sprite.left, sprite.top)
+        own = own[(own >= 0).all(axis=1) & (own < (WIDTH, HEIGHT)).all(axis=1)]
+        if foreground is not None:
+            points.append(own[foreground[own[:, 1], own[:, 0]]])
+    return np.concatenate(points)

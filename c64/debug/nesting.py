@@ -1,0 +1,99 @@
+"""Tells the code of one procedure from that of its callees and of interrupts, for stepping over and out."""
+
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from c64.debug.opcodes import JMP, RTI
+from c64.debug.search import Goal, Hit, Search
+from c64.machine import Machine, Observer
+
+
+def is_idle_loop(machine: Machine, address: int) -> bool:
+    code = bytes(machine.read((address + offset) & 0xFFFF, 1)[0] for offset in range(3))
+    is_branch = code[0] & 0x1F == 0x10
+    return code == bytes((JMP, address & 0xFF, address >> 8)) or (is_branch and code[1] == 0xFE)
+
+
+class Callee(NamedTuple):
+    level: int  # the stack pointer before it was entered, and again once it has returned
+    return_address: int
+
+
+class Nesting(Observer):
+    """Going forwards. The stack pointer decides, so a return by PLA PLA or TXS counts too."""
+
+    def __init__(self, machine: Machine) -> None:
+        super().__init__()
+        self._machine = machine
+        self._last_pc = -1
+        self.callee: Callee | None = None
+
+    def instruction(self, pc: int, cycles: int) -> None:
+        self._last_pc = pc
+        if self.callee is not None and self._machine.cpu.sp >= self.callee.level:
+            self.callee = None
+
+    def call(self, pc: int, target: int) -> None:
+        self.callee = self.callee or Callee(self._machine.cpu.sp + 2, (pc + 3) & 0xFFFF)
+
+    def interrupt(self, pc: int, handler: int, kind: str) -> None:
+        if pc != self._last_pc or not is_idle_loop(
+            self._machine, pc
+        ):  # an idle program has no next line but the interrupt's
+            self.callee = self.callee or Callee(self._machine.cpu.sp + 3, pc)
+
+
+class _Crossing(NamedTuple):
+    kind: Literal["call", "interrupt", "return"]
+    cycles: int  # at the end of the step that made it
+    level: int
+
+
+class _Crossings(Observer):
+    def __init__(self, machine: Machine) -> None:
+        super().__init__()
+        self._machine = machine
+        self.log: list[_Crossing | Hit] = []
+
+    def call(self, pc: int, target: int) -> None:
+        self.log.append(_Crossing("call", self._machine.cycles, self._machine.cpu.sp + 2))
+
+    def interrupt(self, pc: int, handler: int, kind: str) -> None:
+        self.log.append(_Crossing("interrupt", self._machine.cycles, self._machine.cpu.sp + 3))
+
+    def returned(self, pc: int, target: int) -> None:
+        from_interrupt = self._machine.read(pc, 1)[0] == RTI
+        if not (from_interrupt and is_idle_loop(self._machine, target)):
+            self.log.append(_Crossing("return", self._machine.cycles, self._machine.cpu.sp))
+
+
+class Exit(NamedTuple):
+    """Going backwards, the current procedure is left: it was entered by the step that ends at `cycles`."""
+
+    cycles: int
+
+
+def backwards_at_this_level(search: Search, goal: Goal) -> Iterator[Hit | Exit]:
+    """Earlier hits, latest first. Inside callees and interrupts only breakpoints and watches count."""
+    machine, origin = search.machine, search.machine.cycles
+    level: int | None = None
+    for start, end in search.windows(0):
+        search.run_up_to(start)
+        crossings = _Crossings(machine)
+        while hit := search.next_hit(goal, end, crossings):
+            crossings.log.append(hit)
+        for item in reversed(crossings.log):
+            if not start < item.cycles <= end:
+                continue
+            if isinstance(item, Hit):
+                if item.cycles < origin and (level is None or item.point is not None):
+                    yield item
+            elif item.kind == "return":
+                level = item.level if level is None else level
+            elif level is None:
+                yield Exit(item.cycles)
+            elif item.level >= level:
+                level = None
+    search.player.seek(search.player.timeline.start)
+    if machine.cycles < origin and level is None and (hit := search.hit_here(goal)):
+        yield hit

@@ -1,0 +1,202 @@
+"""Moves a machine along a timeline, making each recorded change again when its moment comes."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import cached_property, lru_cache
+
+from c64.debug.timeline import Event, Timeline
+from c64.debug.waiting import likely_heads, waiting_loop
+from c64.machine import CYCLES_PER_FRAME, Change, Machine, MachineError, Observer, Write
+
+NOTHING: frozenset[int] = frozenset()
+
+_STACK = 0x0100
+_INTERRUPT_CYCLES = 7
+_EVENTS_A_CHECKPOINT = 256  # bounds a replay, and the memory, when changes come with no frames between
+
+
+# The machine translates code for each set of stops, so equal sets should be the same object.
+@lru_cache(maxsize=64)
+def union(first: frozenset[int], *others: frozenset[int]) -> frozenset[int]:
+    return first.union(*others) if others else first
+
+
+class _Stores(Observer):
+    def __init__(self, addresses: frozenset[int]) -> None:
+        super().__init__()
+        self._addresses = addresses
+        self.writes: list[Write] = []
+
+    def write(self, pc: int, address: int, old: int, new: int) -> None:
+        if address in self._addresses:
+            self.writes.append(Write(pc, address, old, new))
+
+
+class Player:
+    """On a machine of its own, a player looks at any moment without disturbing the user's."""
+
+    def __init__(self, machine: Machine, timeline: Timeline, *, in_place: bool = False) -> None:
+        self.machine = machine
+        self.timeline = timeline
+        self.applied = 0
+        self.on_timeline = in_place
+        self.observes_calls = False  # whether an observer sees inside a repeated `Machine.call`
+        self._horizon: int | None = None
+        timeline.cut_listeners.append(self._future_cut)
+
+    def _future_cut(self, cycles: int, applied: int) -> None:
+        if self.machine.cycles > cycles or self.applied > applied:
+            self.on_timeline = False
+
+    def seek(self, cycles: int, applied: int | None = None) -> None:
+        """To the first rest from `cycles` on; given `applied`, with only so many events made."""
+        machine = self.machine
+        mark = self.timeline.mark_before(cycles, applied)
+        on_the_way = mark.cycles <= machine.cycles <= cycles and (applied is None or self.applied <= applied)
+        if not (self.on_timeline and on_the_way):
+            machine.rewind(mark.checkpoint)
+            self.applied, self.on_timeline = mark.applied, True
+        self._horizon = applied
+        try:
+            self.run(cycles)
+        finally:
+            self._horizon = None
+
+    def run(
+        self,
+        until: int,
+        stops: frozenset[int] = NOTHING,
+        watch: frozenset[int] = NOTHING,
+        observer: Observer | None = None,
+    ) -> tuple[Write, ...]:
+        """As `Machine.run`. Returns the stores to `watch` that ended the run, if any did."""
+        machine = self.machine
+        event = self.settle()
+        while machine.cycles < until:
+            if event is not None and event.cycles <= machine.cycles:
+                writes, stopped = self._repeat_call(event, watch, observer), False
+            else:
+                limit = until if event is None else min(until, event.cycles)
+                if observer is None:
+                    writes, stopped = machine.run(limit, stops=stops, watch=watch).writes, False
+                else:
+                    writes, stopped = self._observe(limit, stops, watch, observer), observer.stop
+            event = self.settle()
+            if writes or stopped or machine.cpu.pc in stops:
+                return writes
+        return ()
+
+    def _observe(
+        self, until: int, stops: frozenset[int], watch: frozenset[int], observer: Observer
+    ) -> tuple[Write, ...]:
+        """Runs at full speed through a waiting loop, which the observer then sees as one long instruction."""
+        machine, heads = self.machine, self._waiting_loops
+        head, cycles, observer.stop = machine.cpu.pc, machine.cpu_cycles, False
+        loop = waiting_loop(machine, head) if head in heads else None
+        if loop is None or loop.reads_chips:
+            return machine.run(until, stops=union(stops, heads), watch=watch, observer=observer).writes
+        # The loop stores nothing, so a push can only be an interrupt's.
+        sp = machine.cpu.sp
+        pushes = frozenset(_STACK + (sp - depth) % 256 for depth in range(2))
+        writes = machine.run(until, stops=union(stops, loop.exits), watch=union(watch, pushes)).writes
+        observer.instruction(head, machine.cpu_cycles - cycles - (_INTERRUPT_CYCLES if writes else 0))
+        if writes:
+            observer.interrupt(writes[0].new << 8 | writes[1].new, machine.cpu.pc, "irq")
+        return tuple(write for write in writes if write.address in watch)
+
+    @cached_property
+    def _waiting_loops(self) -> frozenset[int]:
+        return likely_heads(self.machine.program)
+
+    def settle(self) -> Event | None:
+        """Makes the changes that are due and take no time. Returns the next event."""
+        while self._horizon is None or self.applied < self._horizon:
+            event = self.timeline.event(self.applied)
+            if event is None or event.cycles > self.machine.cycles or event.end > event.cycles:
+                return event
+            self.applied += 1
+            self.machine.apply(event.change)
+        return None
+
+    def _repeat_call(
+        self, event: Event, watch: frozenset[int], observer: Observer | None
+    ) -> tuple[Write, ...]:
+        """A `Machine.call` is one long step: no moment inside it can be stood at."""
+        stores = _Stores(watch)
+        with suppress(MachineError):  # it failed the first time too
+            self.machine.apply(event.change, stores if watch else observer if self.observes_calls else None)
+        self.applied += 1
+        return tuple(stores.writes)
+
+
+class Recorder(Player):
+    """The player of the user's machine. It also follows what the user does to that machine directly."""
+
+    def __init__(self, machine: Machine) -> None:
+        super().__init__(machine, Timeline(machine), in_place=True)
+        self._driving = 0
+        self._replaying = False
+        machine.frame_listeners.append(self._frame_started)
+        machine.change_listeners.append(self._changed)
+
+    def detach(self) -> None:
+        self.machine.frame_listeners.remove(self._frame_started)
+        self.machine.change_listeners.remove(self._changed)
+        self.machine.alarm = None
+
+    @property
+    def end(self) -> int:
+        return max(self.timeline.end, self.machine.cycles)
+
+    @contextmanager
+    def driving(self) -> Iterator[None]:
+        """While the debugger moves the machine. Looking beyond the end does not make the timeline longer."""
+        self.timeline.end = self.end
+        self.machine.alarm = None
+        self._driving += 1
+        try:
+            yield
+        finally:
+            self._driving -= 1
+            self._set_alarm()
+
+    def seek(self, cycles: int, applied: int | None = None) -> None:
+        self._replaying = True
+        try:
+            super().seek(cycles, applied)
+        finally:
+            self._replaying = False
+
+    def cut(self) -> None:
+        self.machine.alarm = None
+        self.timeline.cut(self.machine.cycles, self.applied)
+
+    def _future_cut(self, cycles: int, applied: int) -> None:
+        """Every cut is made where this player stands."""
+
+    def _frame_started(self) -> None:
+        self.timeline.frame_started(self.machine, self.applied, replaying=self._replaying)
+
+    def _changed(self, change: Change) -> None:
+        if change.kind in ("restore", "load"):
+            self.timeline.end = max(self.timeline.end, change.cycles)
+            return
+        self.timeline.cut(change.cycles, self.applied)
+        self.timeline.append(Event(change.cycles, self.machine.cycles, change))
+        self.applied += 1
+        self.machine.alarm = None
+        if self.machine.cycles - change.cycles > CYCLES_PER_FRAME or self.applied % _EVENTS_A_CHECKPOINT == 0:
+            self.timeline.keep(self.machine, self.applied)
+
+    def _set_alarm(self) -> None:
+        """So that the user's own `run_frames` repeats the recorded input too."""
+        event = self.timeline.event(self.applied)
+        if event is not None and not self._driving:
+            self.machine.alarm = (event.cycles + (event.end > event.cycles), self._alarm_rang)
+
+    def _alarm_rang(self) -> None:
+        event = self.settle()
+        if event is not None and event.cycles < self.machine.cycles:
+            # The recording has a `Machine.call` here, and the user ran on without it.
+            self.timeline.cut(event.cycles, self.applied)
+        self._set_alarm()

@@ -1,0 +1,172 @@
+"""Breakpoints and watches."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from difflib import SequenceMatcher
+
+from c64.debug.code_map import CodeMap, short
+from c64.debug.errors import DebugError
+from c64.debug.expressions import Evaluator
+from c64.debug.values import Place, byte_at
+from c64.diagnostics import Location
+from c64.machine import Machine
+
+
+@dataclass(eq=False)
+class Breakpoint:
+    number: int
+    place: str  # a procedure, an address, or the line that it has moved to
+    addresses: frozenset[int]
+    location: Location | None
+    condition: str | None = None
+    enabled: bool = True
+    problem: str | None = None  # why it has had no effect since the last rebuild
+    on_line: bool = field(default=False, repr=False)
+
+    def __str__(self) -> str:
+        where = self.place
+        if self.location is not None and not self.on_line:
+            where += f" ({short(self.location)})"
+        return f"breakpoint {self.number} at {where}{_remarks(self)}"
+
+
+@dataclass(eq=False)
+class Watch:
+    number: int
+    target: str
+    place: Place = field(repr=False)
+    condition: str | None = None
+    enabled: bool = True
+    problem: str | None = None
+    procedure: str | None = field(default=None, repr=False)  # whose names the condition uses
+
+    def __str__(self) -> str:
+        return f"watch {self.number} on {self.target}{_remarks(self)}"
+
+
+Point = Breakpoint | Watch
+
+
+def _remarks(point: Point) -> str:
+    condition = f" if {point.condition}" if point.condition else ""
+    state = point.problem or ("" if point.enabled else "disabled")
+    return condition + (f" [{state}]" if state else "")
+
+
+def place_of_byte(code: CodeMap, address: int) -> Place:
+    """The variable, element or field that a byte belongs to, or else the bare byte."""
+    symbol = code.symbol_at(address)
+    if symbol is None or symbol.kind != "variable" or symbol.type is None:
+        return byte_at(address)
+    return Place(symbol.name, symbol.address, symbol.type).number_holding(address)
+
+
+class Points:
+    def __init__(self, code: CodeMap) -> None:
+        self._code = code
+        self._points: list[Point] = []
+        self._last_number = 0
+
+    def __iter__(self) -> Iterator[Point]:
+        return iter(self._points)
+
+    def active(self) -> list[Point]:
+        return [point for point in self._points if point.enabled and not point.problem]
+
+    def find(self, point: Point | int) -> Point:
+        found = next((own for own in self._points if own is point or own.number == point), None)
+        if found is None:
+            number = point if isinstance(point, int) else point.number
+            raise DebugError(f"there is no breakpoint or watch {number}")
+        return found
+
+    def remove(self, point: Point | int) -> None:
+        self._points.remove(self.find(point))
+
+    def add_breakpoint(
+        self, machine: Machine, place: str, file: str | None, condition: str | None
+    ) -> Breakpoint:
+        addresses, location = self._code.resolve(place, file)
+        point = Breakpoint(self._last_number + 1, place.strip(), addresses, location)
+        if location is not None and self._code.names_a_line(place):
+            point.place, point.on_line = short(location), True
+        self._add(machine, point, condition)
+        return point
+
+    def add_watch(
+        self, machine: Machine, place: Place, procedure: str | None, condition: str | None
+    ) -> Watch:
+        root = self._code.find(place.name.partition("[")[0])
+        if root and root.type and root.type.kind == "pointer" and "[" in place.name:
+            # The pointer will move on; the watch stays with what it points to now.
+            place = Place(place_of_byte(self._code, place.address).name, place.address, place.type)
+        point = Watch(self._last_number + 1, place.name, place, procedure=procedure)
+        self._add(machine, point, condition)
+        return point
+
+    def _add(self, machine: Machine, point: Point, condition: str | None) -> None:
+        self.set_condition(machine, point, condition)
+        self._points.append(point)
+        self._last_number += 1
+
+    def set_condition(self, machine: Machine, point: Point, condition: str | None) -> None:
+        condition = (condition or "").strip() or None
+        if condition is not None:
+            self._evaluator(machine, point).value(condition)  # a mistake shows now, and not at the first hit
+        point.condition = condition
+
+    def holds(self, machine: Machine, point: Point) -> bool:
+        try:
+            return point.condition is None or bool(self._evaluator(machine, point).value(point.condition))
+        except DebugError:
+            return True  # it read well when it was set, so something odd is worth stopping for
+
+    def _evaluator(self, machine: Machine, point: Point) -> Evaluator:
+        if isinstance(point, Watch):
+            return Evaluator(machine, self._code, point.procedure)
+        return Evaluator(machine, self._code, point.location.procedure if point.location else None)
+
+    def follow(self, machine: Machine, code: CodeMap) -> None:
+        """Moves every point to its name or line in a new build."""
+        old, self._code = self._code, code
+        for point in self._points:
+            point.problem = None
+            try:
+                if isinstance(point, Watch):
+                    point.place = Evaluator(machine, code, None).target(point.target)
+                else:
+                    self._follow_breakpoint(point, old)
+                self.set_condition(machine, point, point.condition)
+            except DebugError as error:
+                point.problem = str(error)
+
+    def _follow_breakpoint(self, point: Breakpoint, old: CodeMap) -> None:
+        place, was = point.place, point.location
+        if point.on_line and was is not None:
+            file = self._code.find_file(was.file)
+            point.location = Location(
+                file, moved_line(old.source(was.file), self._code.source(file), was.line)
+            )
+            place = f"{file}:{point.location.line}"
+        point.addresses, point.location = self._code.resolve(place)
+        if point.on_line and point.location is not None:
+            point.place = short(point.location)
+
+
+def moved_line(old: list[str], new: list[str], line: int) -> int:
+    """Where line number `line` of a text went when the text was edited."""
+    before, after = ([text.strip() for text in lines] for lines in (old, new))
+    index = line - 1
+    if before == after or index >= len(before):
+        return min(line, len(after))
+    if before.count(before[index]) == after.count(before[index]) == 1:
+        return after.index(before[index]) + 1  # also when its whole procedure was moved
+    for kind, start, end, new_start, new_end in SequenceMatcher(None, before, after, False).get_opcodes():
+        if start <= index < end:
+            if kind == "replace":
+                likeness = [
+                    SequenceMatcher(None, before[index], text).ratio() for text in after[new_start:new_end]
+                ]
+                return new_start + likeness.index(max(likeness)) + 1
+            return min(new_start + (index - start if kind == "equal" else 0) + 1, len(after))
+    return line

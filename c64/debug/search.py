@@ -1,0 +1,225 @@
+"""Finds the moments on a timeline at which something happens, going forwards or backwards."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from c64.debug.code_map import CodeMap
+from c64.debug.player import NOTHING, Player, union
+from c64.debug.points import Breakpoint, Point, Points, Watch
+from c64.debug.progress import Task
+from c64.debug.stores import Store, last_store
+from c64.debug.values import Place
+from c64.machine import CYCLES_PER_FRAME, Machine, Observer, Write
+
+STRIDE = 2 * CYCLES_PER_FRAME  # between two looks at whether the user has cancelled
+
+_FIRST_WINDOW = 128
+_WIDEST_WINDOW = 32 * CYCLES_PER_FRAME
+_MOST_STEPS_IN_A_STORE = 12
+_LONGEST_STORE = 256  # cycles, with the VIC's stalls
+_STACK = 0x0100
+
+
+@dataclass(frozen=True, slots=True)
+class Hit:
+    cycles: int
+    point: Point | None = None
+    store: Store | None = None
+    also: Point | None = None  # a breakpoint on the very instruction that a watch stops at
+
+
+class Goal:
+    """What a search stops at: `addresses`, the `points` whose conditions hold, and any store to `place`."""
+
+    def __init__(
+        self,
+        code: CodeMap,
+        addresses: frozenset[int] = NOTHING,
+        points: Points | None = None,
+        *,
+        accept: Callable[[Machine], bool] | None = None,
+        place: Place | None = None,
+        returns_to: int | None = None,
+    ) -> None:
+        self.code = code
+        self.returns_to = returns_to  # counts even if it is an idle loop
+        self._addresses = addresses
+        self._accept = accept
+        self._points = points
+        active = points.active() if points else []
+        self._breakpoints = [point for point in active if isinstance(point, Breakpoint)]
+        watched: list[tuple[Watch | None, Place]] = [(p, p.place) for p in active if isinstance(p, Watch)]
+        if place is not None:
+            watched.append((None, place))
+        self._watched = [(watch, place, _bytes_of(place)) for watch, place in watched]
+        self.stops = union(addresses, *(point.addresses for point in self._breakpoints))
+        self.watch = union(NOTHING, *(own for _, _, own in self._watched))
+
+    def arrived(self, machine: Machine) -> Hit | None:
+        pc = machine.cpu.pc
+        for point in self._breakpoints:
+            if pc in point.addresses and self._holds(machine, point):
+                return Hit(machine.cycles, point)
+        if pc in self._addresses and (self._accept is None or self._accept(machine)):
+            return Hit(machine.cycles)
+        return None
+
+    def stored(self, machine: Machine, writes: Sequence[Write]) -> Hit | None:
+        for watch, place, own in self._watched:
+            store = last_store(machine, self.code, place, own, writes)
+            if store and (watch is None or (store.old != store.new and self._holds(machine, watch))):
+                return Hit(machine.cycles, watch, store)
+        return None
+
+    def half_stored(self, writes: Sequence[Write]) -> bool:
+        """Whether a number of several bytes has had only some of them stored."""
+        written = {write.address for write in writes}
+        return any(
+            not written.issuperset(place.number_holding(address).addresses())
+            for _, place, own in self._watched
+            for address in written & own
+        )
+
+    def _holds(self, machine: Machine, point: Point) -> bool:
+        return self._points is None or self._points.holds(machine, point)
+
+
+@lru_cache(maxsize=16)
+def _without(stops: frozenset[int], address: int) -> frozenset[int]:
+    return stops - {address}
+
+
+@lru_cache(maxsize=64)
+def _bytes_of(place: Place) -> frozenset[int]:
+    return frozenset(place.addresses())
+
+
+class Search:
+    """`spare` gives a second player, for questions that come up while the first is under way.
+
+    Nothing that happens after the moment `now` is looked at.
+    """
+
+    def __init__(
+        self, player: Player, spare: Callable[[], Player], task: Task, now: int | None = None
+    ) -> None:
+        self._now = now
+        self.player = player
+        self.machine = player.machine
+        self.task = task
+        self._spare = spare
+
+    # ---- Forwards
+
+    def next_hit(self, goal: Goal, until: int, observer: Observer | None = None) -> Hit | None:
+        """The first hit after this moment. One that began before `until` may end a little later."""
+        machine = self.machine
+        while machine.cycles < until:
+            stops = goal.stops
+            if machine.cpu.pc in stops and machine.idle:
+                stops = _without(stops, machine.cpu.pc)
+            writes = self.player.run(until, stops, goal.watch, observer)
+            if writes and (hit := goal.stored(machine, self._whole_store(goal, writes, observer))):
+                also = self.hit_here(goal) if hit.point else None
+                return replace(hit, also=also.point) if also else hit
+            if machine.cpu.pc in stops and (hit := self.hit_here(goal)):
+                return hit
+        return None
+
+    def hit_here(self, goal: Goal) -> Hit | None:
+        """An idle loop counts when the program comes to it, and not again after every interrupt."""
+        machine, pc = self.machine, self.machine.cpu.pc
+        if pc not in goal.stops:
+            return None
+        if machine.idle and not self._comes_to_rest():
+            return Hit(machine.cycles) if pc == goal.returns_to else None
+        return goal.arrived(machine)
+
+    def forwards(self, goal: Goal, until: int) -> Hit | None:
+        start = self.machine.cycles
+        while self.machine.cycles < until:
+            if hit := self.next_hit(goal, min(until, self.machine.cycles + STRIDE)):
+                return hit
+            self.task.report(self.machine.cycles - start, until - start)
+        return None
+
+    def _whole_store(self, goal: Goal, writes: tuple[Write, ...], observer: Observer | None) -> list[Write]:
+        """Goes on through the statement's other bytes, so that 255 + 1 never shows as 0."""
+        machine, whole = self.machine, list(writes)
+        for _ in range(_MOST_STEPS_IN_A_STORE):
+            pc = machine.cpu.pc
+            if pc in goal.code.statement_starts or pc in goal.stops or machine.cycles == self._now:
+                break
+            if not goal.half_stored(whole):
+                break
+            whole += self.player.run(machine.cycles + 1, NOTHING, goal.watch, observer)
+        return whole
+
+    def _comes_to_rest(self) -> bool:
+        machine, timeline = self.machine, self.player.timeline
+        pc, sp = machine.cpu.pc, machine.cpu.sp
+        below_stack = machine.read_ram(_STACK + (sp - 1) % 256, 1) + machine.read_ram(_STACK + sp, 1)
+        if int.from_bytes(below_stack, "little") != pc:
+            return True
+        # An RTI led here. That is still the first arrival if the interrupt came just before it.
+        if pc not in timeline.first_rests:
+            spare, stops = self._spare(), frozenset({pc})
+            spare.seek(timeline.start)
+            while spare.machine.cpu.pc != pc and spare.machine.cycles < machine.cycles:
+                spare.run(min(machine.cycles, spare.machine.cycles + STRIDE), stops)
+                self.task.report(spare.machine.cycles - timeline.start, machine.cycles - timeline.start)
+            timeline.first_rests[pc] = spare.machine.cycles
+        return timeline.first_rests[pc] == machine.cycles
+
+    # ---- Backwards
+
+    def windows(self, earliest: int) -> Iterator[tuple[int, int]]:
+        """Ever earlier stretches (start, end] of the past, short at first since most answers are near."""
+        origin = end = self.machine.cycles
+        earliest = max(earliest, self.player.timeline.start)
+        width = _FIRST_WINDOW
+        while end > earliest:
+            start = max(earliest, end - width)
+            yield start, end
+            self.task.report(origin - start, origin - earliest)
+            end = start
+            if width < CYCLES_PER_FRAME // 4:
+                width *= 4
+            else:
+                width = min(max(width, (origin - start) // 2), _WIDEST_WINDOW)
+
+    def backwards(self, goal: Goal, earliest: int = 0) -> Iterator[Hit]:
+        """The hits up to and including this moment, latest first. Leaves the machine anywhere."""
+        first = self.player.timeline.start
+        for start, end in self.windows(earliest):
+            self.run_up_to(start)
+            hits = []
+            while hit := self.next_hit(goal, end):
+                hits.append(hit)
+            yield from (hit for hit in reversed(hits) if start < hit.cycles <= end)
+        if earliest <= first:
+            self.player.seek(first)
+            if hit := self.hit_here(goal):
+                yield hit
+
+    def run_up_to(self, cycles: int) -> None:
+        """To a moment early enough that no instruction or store that ends after `cycles` has begun."""
+        timeline = self.player.timeline
+        self.player.seek(max(timeline.start, cycles - _LONGEST_STORE))
+        if self.machine.cycles > cycles:  # through a `Machine.call`, which is the last thing to take time
+            calls = (
+                event for _, event in timeline.events_before(self.player.applied) if event.end > event.cycles
+            )
+            self.player.seek(next((event.cycles for event in calls), timeline.start))
+
+    def rests_backwards(self) -> Iterator[int]:
+        """The moments before this one at which an instruction starts, latest first."""
+        machine = self.machine
+        for start, end in self.windows(0):
+            self.player.seek(start)
+            rests = []
+            while machine.cycles < end:
+                rests.append(machine.cycles)
+                self.player.run(machine.cycles + 1)
+            yield from reversed(rests)

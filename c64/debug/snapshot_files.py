@@ -1,0 +1,173 @@
+"""Snapshot files: a machine's state with its program and source, so that they outlive the compiler.
+
+Version 1, with numbers in little-endian order:
+
+    "BUMP64 SNAPSHOT\\n", version (2 bytes), CRC-32 of the rest (4 bytes), and then, compressed by zlib:
+    the length of a JSON description (4 bytes), that description, and `Machine.snapshot()`.
+"""
+
+import json
+import struct
+import zlib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar, get_args
+
+from c64.diagnostics import BuildError, Location
+from c64.files import read_bytes, write_whole
+from c64.program import Field, Mirror, Program, Span, Symbol, SymbolKind, Type, TypeKind
+from c64.recording import Controls, format_recording, parse_recording
+
+SUFFIX = ".snap"
+VERSION = 1
+
+_MAGIC = b"BUMP64 SNAPSHOT\n"
+_HEADER = struct.Struct("<16sHI")
+_LARGEST = 64 * 1024 * 1024
+_T = TypeVar("_T")
+
+
+@dataclass(frozen=True)
+class SavedState:
+    program: Program
+    state: bytes  # for Machine.restore
+    recording: list[tuple[int, Controls]]  # what was held from frame 0 up to this state
+
+
+def is_snapshot(path: str | Path) -> bool:
+    return Path(path).suffix.lower() == SUFFIX
+
+
+def write_snapshot(path: str | Path, saved: SavedState) -> None:
+    description = _describe(saved.program) | {"recording": format_recording(saved.recording)}
+    text = json.dumps(description, separators=(",", ":")).encode()
+    body = zlib.compress(len(text).to_bytes(4, "little") + text + saved.state, 9)
+    write_whole(path, _HEADER.pack(_MAGIC, VERSION, zlib.crc32(body)) + body)
+
+
+def read_snapshot(path: str | Path) -> SavedState:
+    """Raises BuildError for a file that is missing, damaged or of another kind."""
+    data, file = read_bytes(path, limit=_LARGEST), Location(str(path))
+    if not data or not _MAGIC.startswith(data[: len(_MAGIC)]):
+        raise BuildError.at(file, "this is not a bump64 snapshot")
+    try:
+        _, version, checksum = _HEADER.unpack_from(data)
+        if version > VERSION:
+            raise BuildError.at(file, f"this snapshot has format {version}; it needs a newer bump64")
+        body = data[_HEADER.size :]
+        _require(version > 0 and zlib.crc32(body) == checksum)
+        inflater = zlib.decompressobj()
+        body = inflater.decompress(body, _LARGEST)
+        _require(inflater.eof)
+        end = 4 + int.from_bytes(body[:4], "little")
+        description = json.loads(body[4:end])
+        recording = parse_recording(_a(str, description["recording"]), str(path))
+        return SavedState(_program(description), body[end:], recording)
+    except (struct.error, zlib.error, ValueError, TypeError, LookupError, RecursionError):
+        raise BuildError.at(file, "this snapshot is damaged or cut off") from None
+
+
+# The format is spelt out field by field, so that a change to Program cannot change it by accident.
+
+
+def _describe(program: Program) -> dict[str, Any]:
+    return {
+        "path": program.path,
+        "prg": program.prg.hex(),
+        "start": program.start,
+        "first_statement": program.first_statement,
+        "sources": dict(program.sources),
+        "assembly": program.assembly,
+        "symbols": {key: _symbol_out(symbol) for key, symbol in program.symbols.items()},
+        "spans": [
+            [span.start, span.end, _location_out(span.location), span.begins_statement, span.begins_line]
+            for span in program.spans
+        ],
+        "mirrors": [[address, m.a, m.x, m.y, m.flags] for address, m in program.mirrors.items()],
+    }
+
+
+def _symbol_out(s: Symbol) -> list[Any]:
+    type, location = _type_out(s.type), _location_out(s.location)
+    return [s.name, s.address, s.kind, type, s.size, s.owner, location, s.library, s.interrupt]
+
+
+def _location_out(location: Location | None) -> list[Any] | None:
+    return [location.file, location.line, location.column, location.procedure] if location else None
+
+
+def _type_out(type: Type | None) -> list[Any] | None:
+    if type is None:
+        return None
+    fields = [[field.name, _type_out(field.type), field.offset] for field in type.fields]
+    return [type.kind, type.size, type.signed, _type_out(type.element), fields]
+
+
+def _program(description: dict[str, Any]) -> Program:
+    prg = bytes.fromhex(description["prg"])
+    _require(len(prg) >= 2 and int.from_bytes(prg[:2], "little") + len(prg) - 2 <= 0x10000)
+    return Program(
+        prg=prg,
+        start=_address(description["start"]),
+        first_statement=_address(description["first_statement"]),
+        path=_a(str, description["path"]),
+        symbols={key: _symbol(*row) for key, row in _a(dict, description["symbols"]).items()},
+        spans=tuple(
+            Span(_address(start), _size(end), _location(*location), bool(statement), bool(line))
+            for start, end, location, statement, line in description["spans"]
+        ),
+        mirrors={
+            _address(address): Mirror(*(None if byte is None else _address(byte) for byte in mirrored))
+            for address, *mirrored in description["mirrors"]
+        },
+        sources={file: _a(str, text) for file, text in _a(dict, description["sources"]).items()},
+        assembly=_a(str, description["assembly"]),
+    )
+
+
+def _symbol(*row: Any) -> Symbol:
+    name, address, kind, type, size, owner, location, library, interrupt = row
+    _require(kind in get_args(SymbolKind))
+    return Symbol(
+        name=_a(str, name),
+        address=_a(int, address),
+        kind=kind,
+        type=None if type is None else _type(*type),
+        size=_size(size),
+        owner=None if owner is None else _a(str, owner),
+        location=None if location is None else _location(*location),
+        library=bool(library),
+        interrupt=bool(interrupt),
+    )
+
+
+def _type(kind: Any, size: Any, signed: Any, element: Any, fields: Any) -> Type:
+    _require(kind in get_args(TypeKind))
+    members = tuple(Field(_a(str, name), _type(*type), _size(offset)) for name, type, offset in fields)
+    return Type(kind, _size(size), bool(signed), None if element is None else _type(*element), members)
+
+
+def _location(file: Any, line: Any, column: Any, procedure: Any) -> Location:
+    owner = None if procedure is None else _a(str, procedure)
+    return Location(_a(str, file), _a(int, line), _a(int, column), owner)
+
+
+def _address(value: Any) -> int:
+    _require(_size(value) <= 0xFFFF)
+    return int(value)
+
+
+def _size(value: Any) -> int:
+    _require(0 <= _a(int, value) <= 0x10000)
+    return int(value)
+
+
+def _a(kind: type[_T], value: Any) -> _T:
+    if not isinstance(value, kind):
+        raise TypeError(value)
+    return value
+
+
+def _require(condition: bool) -> None:
+    if not condition:
+        raise ValueError
