@@ -16,8 +16,8 @@ from c64.program import Program
 from c64.recording import Controls, read_recording
 
 if TYPE_CHECKING:
-    from c64.api import Machine
     from c64.debug import Debugger
+    from c64.machine import Machine
 
 DEFAULT_FRAMES = 50
 

@@ -65,7 +65,8 @@ def test_run_follows_the_input(bump64, options, steps):
 
 
 def test_run_lasts_50_frames_unless_told(bump64):
-    assert bump64("run", "border.asm", "--print", "$a2")[1] in ("$a2=59\n", "$a2=60\n")
+    jiffies = ("run", "border.asm", "--print", "$a2")
+    assert bump64(*jiffies) == bump64(*jiffies, "--frames", "50") != bump64(*jiffies, "--frames", "49")
 
 
 def test_printing_records_and_a_define_without_a_value(bump64):

@@ -8,7 +8,6 @@ from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 from io import StringIO
 from pathlib import Path
-from textwrap import dedent
 from urllib.parse import unquote
 
 import pytest
@@ -40,7 +39,8 @@ def blocks(page):
     text = page.read_text(encoding="utf-8")
     for match in BLOCK.finditer(text):
         line = text.count("\n", 0, match.start("text"))
-        yield Block(match["note"] or "", match["kind"], dedent(match["text"]), line)
+        body = re.sub(f"(?m)^{match['indent']}", "", match["text"])
+        yield Block(match["note"] or "", match["kind"], body, line)
 
 
 def needs_a_person(options):
@@ -75,9 +75,8 @@ def check_console(block):
     for example in re.split(r"^\$ ", block.text, flags=re.M)[1:]:
         command, _, expected = example.partition("\n")
         result = run_command(command)
-        if result and not doctest.OutputChecker().check_output(
-            tidy(expected), tidy(result[1]), doctest.ELLIPSIS
-        ):
+        pattern = ".*".join(map(re.escape, re.split(r"\.\.\.\n?", tidy(expected))))
+        if result and not re.fullmatch(pattern, tidy(result[1]), re.DOTALL):
             assert tidy(result[1]) == tidy(expected), f"$ {command}"
 
 
