@@ -15,7 +15,7 @@ _FIRST_PLACE = (250, 100)
 _PAIRS = (("moon", "star"), ("hero", "ghost"))
 _EXAMPLES = (
     ("moon", "star", (24, 0)),
-    ("moon", "star", (6, 0)),
+    ("moon", "star", (10, -2)),
     ("moon", "star", (3, -1)),
     ("hero", "ghost", (-15, 3)),
 )

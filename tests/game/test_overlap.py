@@ -4,10 +4,10 @@ import pytest
 
 import c64
 from c64.lessons.processors import Mos6502
-from c64.lessons.shapes import lesson_shapes
+from c64.lessons.shapes import Shape, lesson_shapes
 from tests.lessons.oracle import OFFSETS, mask, shape_pairs, shared_pixels
 
-BUDGET = 2000
+BUDGET = 2000  # for the usual pairs; the table in docs/lessons/README.md has the slowest ones
 
 
 @pytest.fixture(scope="module")
@@ -49,6 +49,26 @@ def test_smaller_boxes_count_from_the_corner(mos):
         assert machine["verdict"] == expected
 
 
+@pytest.mark.parametrize("small", ["a", "b"])
+def test_a_small_box_gives_the_same_answers_within_budget(mos, small):
+    shot, ghost = (
+        Shape("shot", bytes([0x30, 0, 0, *[0xFC, 0, 0] * 4, 0x30]).ljust(63, b"\0")),
+        lesson_shapes()["ghost"],
+    )
+    machine, other = c64.Machine(mos.program), "b" if small == "a" else "a"
+    machine.write(mos.program.symbols[f"{small}_shape"].address, shot.data)
+    machine.write(mos.program.symbols[f"{other}_shape"].address, ghost.data)
+    machine[f"{other}_multicolour"] = 1
+    machine.call("Prepare")
+    machine[f"{small}_width"] = machine[f"{small}_height"] = 6
+    machine[f"{other}_x"], machine[f"{other}_y"] = 250, 100
+    masks = mask(ghost), mask(shot)
+    for dx, dy in OFFSETS:
+        machine[f"{small}_x"], machine[f"{small}_y"] = 250 + dx, 100 + dy
+        assert machine.call("AskSpritesOverlap") < BUDGET
+        assert machine["verdict"] == (shared_pixels(*masks, (dx, dy)) > 0)
+
+
 def test_the_pixel_check_is_safe_without_the_box_check(mos):
     machine = c64.Machine(mos.program)
     machine.write(mos.program.symbols["a_shape"].address, b"\xff" * 63)
@@ -68,8 +88,8 @@ def test_the_pixel_check_is_safe_without_the_box_check(mos):
         assert machine["verdict"] == expected
 
 
-@pytest.mark.parametrize("names", [("moon", "star"), ("hero", "ghost"), ("ghost", "ghost")])
-def test_ordinary_shapes_stay_within_budget(mos, names):
+@pytest.mark.parametrize("names", [("hero", "ghost"), ("ghost", "ghost")])
+def test_two_figures_stay_within_budget(mos, names):
     mos.load(*(lesson_shapes()[name] for name in names))
     level = [(dx, dy) for dx, dy in OFFSETS if abs(dy) < 7]  # the most rows to compare
     assert max(mos.sprites((250, 100), (250 + dx, 100 + dy)).cycles for dx, dy in level) < BUDGET

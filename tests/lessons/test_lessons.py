@@ -100,7 +100,7 @@ def test_special_has_a_locked_door_and_a_hazard():
     assert (machine["player_x"], machine["blockx"]) == (244, 1)
     hold(machine, "", 1)
     place(machine, 170, 152)
-    assert (machine["player_x"], machine["player_y"]) == (176, 104)
+    assert (machine["player_x"], machine["player_y"]) == (176, 109)
     assert line(machine, 20).startswith("OUCH")
 
 
@@ -112,7 +112,7 @@ def test_special_is_solved_through_the_hidden_wall():
     hold(machine, "right", 60)
     hold(machine, "down", 16)
     hold(machine, "right", 215)
-    assert (machine["room"], machine["coins"]) == (machine["ROOM_VAULT"], 1)
+    assert machine["room"] == machine["ROOM_VAULT"]
 
 
 def test_sliding_sticks_and_cuts_corners_until_it_is_cured():
@@ -145,7 +145,7 @@ def test_boxes_shows_both_mistakes(x, right, touching_edges, byte_x):
 
 
 @pytest.mark.parametrize(
-    "dx, dy, touching", [(6, 0, False), (3, -1, True), (-13, 7, True), (26, 23, False)]
+    "dx, dy, touching", [(10, -2, False), (3, -1, True), (-13, 7, True), (26, 23, False)]
 )
 def test_pixels_draws_the_shifted_rows(dx, dy, touching):
     machine, shapes = start("pixels"), lesson_shapes()

@@ -8,7 +8,7 @@ import c64
 from c64.lessons import find_lesson, parse_offset, z80_report
 from c64.lessons.processors import Z80
 from c64.lessons.shapes import lesson_shapes
-from tests.lessons.oracle import OFFSETS, mask, shape_pairs, shared_pixels
+from tests.lessons.oracle import OFFSETS, mask, shape_pairs, shared_pixels, slowest_pair
 
 pytest.importorskip("z80")
 
@@ -56,7 +56,10 @@ def edited(tmp_path, old: str, new: str):
 
 def test_clearing_the_carry_lets_touching_edges_overlap(tmp_path):
     z80 = Z80(edited(tmp_path, "scf", "or a"))
-    assert z80.boxes((250, 100), (274, 100)).overlap
+    z80.load(*slowest_pair())
+    for edge_to_edge in [(274, 100), (226, 100), (250, 121), (250, 79)]:
+        assert z80.boxes((250, 100), edge_to_edge).overlap
+        assert not z80.sprites((250, 100), edge_to_edge).overlap
 
 
 @pytest.mark.parametrize(
