@@ -12,7 +12,7 @@ def compile_pascal(
     """Raises BuildError."""
     # Imported here so that the debugger and the source view can have the parser without the rest.
     from c64.pascal.backend import generate
-    from c64.pascal.frontend import analyse, deep_stack
+    from c64.pascal.frontend import analyse, room_for_trees
 
-    with deep_stack():
+    with room_for_trees():
         return generate(analyse(path, include, defines))

@@ -1,5 +1,6 @@
 """Source files to the intermediate form: preprocess, parse, check, lower."""
 
+import gc
 import sys
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -17,14 +18,20 @@ _STACK_FRAMES = 50_000  # the limits on nesting keep every stage well within thi
 
 
 @contextmanager
-def deep_stack() -> Iterator[None]:
-    """Trees are walked by recursion, and a program may nest deeper than Python's default allows."""
-    limit = sys.getrecursionlimit()
+def room_for_trees() -> Iterator[None]:
+    """Trees are walked by recursion, and may nest deeper than Python's default allows.
+
+    They are also kept to the end, so the garbage collector would only scan them over and over.
+    """
+    limit, collecting = sys.getrecursionlimit(), gc.isenabled()
     sys.setrecursionlimit(max(limit, _STACK_FRAMES))
+    gc.disable()
     try:
         yield
     finally:
         sys.setrecursionlimit(limit)
+        if collecting:
+            gc.enable()
 
 
 def analyse(
@@ -33,7 +40,7 @@ def analyse(
     """Raises BuildError with every error found."""
     reporter = Reporter()
     sources = Sources(Path(path), include, reporter)
-    with deep_stack():
+    with room_for_trees():
         preprocessor = Preprocessor(sources, defines or {}, reporter)
         *units, main = preprocessor.run(Path(path))
         checker = Checker(sources, reporter)

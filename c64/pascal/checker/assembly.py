@@ -24,6 +24,7 @@ _PIECE = re.compile(
 )
 _ACCUMULATOR = re.compile(r"\s*a\s*(;|//|$)", re.IGNORECASE)
 _NOTHING = re.compile(r"\s*(;|//|$)")
+_PORT = re.compile(r"\b(?:st[axy]|inc|dec)\s+\$?0*1\b", re.IGNORECASE)
 _SHIFTS = ("asl", "lsr", "rol", "ror")
 
 
@@ -43,6 +44,7 @@ class AssemblyChecker(CallChecker):
 
     def assembly(self, node: syntax.Assembly) -> checked.Assembly:
         self.note_call()
+        self.may_bank |= not self.context.library and bool(_PORT.search(node.text.text))
         text, lines, repeats = node.text, [], 0
         for number, line in enumerate(text.text.split("\n")):
             first_word = line.lower().split()[:1]

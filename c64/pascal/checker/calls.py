@@ -6,7 +6,7 @@ from c64.pascal import checked, syntax, types
 from c64.pascal.builtins.table import BUILTINS
 from c64.pascal.checker.expressions import ExpressionChecker, a, spelt, start_of
 from c64.pascal.reporting import Problem, suggestion
-from c64.pascal.symbols import Broken, Overloads, Parameter, Routine, TypeName
+from c64.pascal.symbols import Broken, Overloads, Parameter, Routine, TypeName, Variable
 from c64.pascal.tokens import Token
 
 Argument = tuple[checked.Expression, Token]
@@ -79,12 +79,25 @@ class CallChecker(ExpressionChecker):
                 token, f"'{token.text}' is an interrupt: it ends in RTI, which a call cannot use"
             )
         passed = [self._pass(routine, *pair) for pair in zip(routine.parameters, arguments, strict=True)]
-        self.note_call()
-        for parameter in routine.parameters:
-            self.context.effects.writes[parameter.variable] += 1
+        if routine.library:
+            self.context.effects.escapes += 1
+            self._note_banking(routine, passed, token)
+        else:
+            self.note_call()
+        if not routine.inline:
+            self.context.effects.writes.update(parameter.variable for parameter in routine.parameters)
         return checked.Invoke(
             routine.result.type if routine.result else types.NOTHING, token, routine, passed
         )
+
+    def _note_banking(self, routine: Routine, arguments: list[checked.Expression], token: Token) -> None:
+        if self.context.library:
+            return
+        fixed = [checked.linked(argument) for argument in arguments]
+        if routine.name in ("RasterIRQ", "StartRasterChain") and fixed[2] == (None, 0):
+            self.needs_kernal_off = self.needs_kernal_off or token
+        is_poke = routine.name == "Poke" and fixed[0] in ((None, 0), (None, 1))
+        self.may_bank |= is_poke or routine.name in ("SetMemoryConfig", "EnableAllRam")
 
     def _misfit(self, parameter: Parameter, argument: Argument) -> int:
         found, wanted = argument[0], parameter.type
@@ -94,7 +107,7 @@ class CallChecker(ExpressionChecker):
             found = self.as_address(found)
         is_number = checked.linked(found) is not None or self._is_fixed_by_caller(found)
         if parameter.purity:
-            is_variable = isinstance(found, checked.Named) and not is_number
+            is_variable = isinstance(found, checked.Named) and _is_plain(found.variable) and not is_number
             if is_variable and (found.type.kind == "pointer") != (wanted.kind == "pointer"):
                 return _UNFIT
             allowed = {
@@ -190,6 +203,11 @@ class CallChecker(ExpressionChecker):
                 text = found.variable.data
                 return len(text) - (len(text) > 0 and text[-1] == 0)
         return kind.count if in_elements and kind.is_array else kind.size
+
+
+def _is_plain(variable: Variable) -> bool:
+    """Assembly can name it, and reach through it if it is a pointer."""
+    return not variable.register and (variable.type.kind != "pointer" or (variable.address or 0) < 0xFF)
 
 
 def _cast(operand: checked.Expression, kind: types.Type, width: int) -> checked.Expression:

@@ -54,6 +54,12 @@ class Checker(DataChecker):
         self._body(main)
 
         self.resolve_assembly()
+        if self.needs_kernal_off and not self.may_bank:
+            advice = "call setmemoryconfig(1, 0, 0) first, or pass 1"
+            self.reporter.warn(
+                self.needs_kernal_off,
+                f"with 0 as the last argument, the interrupt comes only once the KERNAL is off: {advice}",
+            )
         self.reporter.stop_on_errors()
         return checked.Program(main, self.routines, self.variables, self.constants)
 
@@ -296,6 +302,10 @@ class Checker(DataChecker):
             self._region = region
             errors = len(self.reporter.errors)
             routine.body = self.statements(routine.source.body)
+        if routine.source.kind == "interrupt" and routine.effects.writes and not routine.effects.escapes:
+            self.reporter.warn(
+                routine.token, "an interrupt saves no registers by itself: use startirq() and closeirq()"
+            )
         result = routine.result
         is_sound = len(self.reporter.errors) == errors
         if result and is_sound and not (routine.effects.reads[result] or routine.source.assembly):

@@ -22,6 +22,8 @@ _LARGEST_CONSTANT = 2**64
 
 class ExpressionChecker(Names):
     variables: list[Variable]
+    may_bank = False  # something in the program could switch the ROMs off
+    needs_kernal_off: Token | None = None
 
     @abstractmethod
     def call(self, node: syntax.Call) -> checked.Expression:
@@ -126,6 +128,7 @@ class ExpressionChecker(Names):
             self.context.effects.writes[variable] += 1
         if variable is None or variable.address is not None:
             self.context.effects.escapes += 1
+            self.may_bank |= not self.context.library and _could_be_port(place)
 
     # ---- Each kind of expression
 
@@ -330,6 +333,13 @@ class ExpressionChecker(Names):
         variable = Variable("_text", token, types.string_of(len(data), screen_codes), data=data, library=True)
         self.variables.append(variable)
         return checked.Named(variable.type, variable)
+
+
+def _could_be_port(place: checked.Place) -> bool:
+    """Whether the place is written as lying at the processor's own port, $01."""
+    if isinstance(place, checked.Element) and isinstance(place.base, checked.Number):
+        return place.base.value <= 1
+    return checked.linked(checked.AddressOf(types.POINTER, place)) == (None, 1)
 
 
 def a(kind: Type) -> str:

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 from c64.pascal import checked, ir
 from c64.pascal.lowering.expressions import ExpressionLowering, Frame
-from c64.pascal.lowering.values import is_fixed, is_variable
+from c64.pascal.lowering.values import is_fixed, is_variable, variables_read
 from c64.pascal.reporting import DEEPEST_NESTING, Problem
 from c64.pascal.symbols import Parameter, Routine, Variable
 from c64.pascal.types import Type
@@ -106,7 +106,7 @@ class CallLowering(ExpressionLowering):
         routine, values = call.routine, self._values(call)
         disturbed = any(map(checked.has_call, call.arguments))
         late: list[ir.Store] = []
-        for parameter, argument, value in zip(routine.parameters, call.arguments, values, strict=True):
+        for parameter, value in zip(routine.parameters, values, strict=True):
             variable = parameter.variable
             must_be_fixed = parameter.purity == "pure_number" and (parameter.templated or routine.library)
             if must_be_fixed and not is_fixed(value):
@@ -118,42 +118,49 @@ class CallLowering(ExpressionLowering):
                 )
                 value = value if is_steady and not disturbed else self.temporary(parameter.type, value)
                 late.append(ir.Store(self._home(variable), value))
-            elif self._can_stand_in(routine, parameter, argument, value, disturbed):
+            elif self._can_stand_in(call, parameter, value, disturbed):
                 frame.bindings[variable] = value
             else:
                 frame.bindings[variable] = self.temporary(parameter.type, value)
         self.output += sorted(late, key=lambda store: isinstance(store.place, ir.Register))
 
     def _can_stand_in(
-        self,
-        routine: Routine,
-        parameter: Parameter,
-        argument: checked.Expression,
-        value: ir.Value,
-        disturbed: bool,
+        self, call: checked.Invoke, parameter: Parameter, value: ir.Value, disturbed: bool
     ) -> bool:
-        effects, variable = routine.effects, parameter.variable
+        """Whether the body may use the argument itself, rather than a copy."""
+        routine, variable = call.routine, parameter.variable
+        effects = routine.effects
         if parameter.purity and is_variable(value):
-            return True  # the user asks for the variable itself
+            return True  # the declaration asks for the variable itself
         if effects.writes[variable]:
             return False
-        if is_fixed(value) or (
-            parameter.templated and isinstance(value, ir.Memory) and is_fixed(value.address)
-        ):
+        if parameter.templated:
+            is_operand = isinstance(value, ir.Memory) and is_fixed(value.address)
+            return is_operand or (is_fixed(value) and parameter.purity != "pure_variable")
+        if is_fixed(value) or disturbed:
+            return is_fixed(value)
+        if routine.library and effects.reads[variable] == 1 and _is_one_step(routine):
             return True
-        if disturbed:
+        is_cheap = variable.by_reference or is_variable(
+            value.value if isinstance(value, ir.Convert) else value
+        )
+        if not is_cheap or (not routine.library and effects.escapes):
             return False
-        if routine.library and len(routine.body or ()) == 1 and effects.reads[variable] == 1:
-            return not parameter.templated and isinstance(
-                (routine.body or [])[0], checked.Assign | checked.Call
-            )
-        source = checked.root(argument)
-        plain = value.value if isinstance(value, ir.Convert) and not parameter.templated else value
-        if source is None or not is_variable(plain) or effects.writes[source]:
-            return False
-        if routine.library:
-            return not any(other.variable.by_reference for other in routine.parameters)
-        return not effects.escapes and source not in self.frame.bindings and not _writes_pure(routine)
+        return not variables_read(value) & {None, *self._changed_by(call)}
+
+    def _changed_by(self, call: checked.Invoke) -> Iterator[object]:
+        """The variables that an inline body changes by name, or through `var` and `pure` arguments."""
+        writes = call.routine.effects.writes
+        yield from (self.storage.variables[v] for v in writes if v in self.storage.variables)
+        for parameter, argument in zip(call.routine.parameters, call.arguments, strict=True):
+            if parameter.variable.by_reference or (parameter.purity and writes[parameter.variable]):
+                target = argument.target if isinstance(argument, checked.AddressOf) else argument
+                source = None if isinstance(target, Routine) else checked.root(target)
+                if source is not None:
+                    bound = self.frame.bindings.get(source)
+                    if isinstance(bound, ir.Address):  # a `var` parameter, passed on
+                        yield bound.target
+                    yield from variables_read(bound) if bound else [self.storage.variable(source)]
 
 
 def result_registers(kind: Type) -> ir.Register:
@@ -161,8 +168,11 @@ def result_registers(kind: Type) -> ir.Register:
     return ir.Register("ayx"[: kind.width])
 
 
-def _writes_pure(routine: Routine) -> bool:
-    return any(p.purity and routine.effects.writes[p.variable] for p in routine.parameters)
+def _is_one_step(routine: Routine) -> bool:
+    match routine.body:
+        case [checked.Assign() | checked.Call()]:
+            return True
+    return False
 
 
 def _formula(routine: Routine) -> checked.Expression | None:

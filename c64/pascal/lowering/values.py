@@ -23,6 +23,20 @@ def is_variable(value: ir.Value) -> bool:
     return isinstance(value.address.target, ir.Variable) and value.address.target.address is None
 
 
+def variables_read(value: ir.Value) -> set[object]:
+    """With None for whatever is reached through a pointer, or cannot be told."""
+    match value:
+        case ir.Const() | ir.Address():
+            return set()
+        case ir.Convert():
+            return variables_read(value.value)
+        case ir.Binary():
+            return variables_read(value.left) | variables_read(value.right)
+        case ir.Memory(address=ir.Address(target=target)) if is_variable(value):
+            return {target}
+    return {None}
+
+
 def convert(value: ir.Value, width: int, signed: bool = False) -> ir.Value:
     if value.width == width:
         return value
