@@ -1,0 +1,134 @@
+"""The debugger view: where each panel goes, and which of them need drawing."""
+
+from collections.abc import Callable
+from functools import partial
+from math import floor
+
+from pygame import Rect
+
+from c64.ui import theme
+from c64.ui.painter import Hotspot, Painter, Point, cut_bottom, cut_left, cut_right, cut_top
+from c64.ui.panels.breaks import BreaksPanel
+from c64.ui.panels.calls import CallsPanel
+from c64.ui.panels.charset import CharsetPanel
+from c64.ui.panels.code import CodePanel
+from c64.ui.panels.console import ConsolePanel
+from c64.ui.panels.memory import MemoryPanel
+from c64.ui.panels.panel import Panel, Tabs
+from c64.ui.panels.profile import ProfilePanel
+from c64.ui.panels.screen import BORDER, ScreenPanel
+from c64.ui.panels.source import SourcePanel
+from c64.ui.panels.sprites import SpritesPanel
+from c64.ui.panels.status import draw_status, status_height
+from c64.ui.panels.timeline import Timeline
+from c64.ui.panels.toolbar import Toolbar
+from c64.ui.panels.variables import VariablesPanel
+from c64.ui.picture import TEXT_WINDOW
+from c64.ui.workbench import Workbench
+
+_SEAM = 3
+_PICTURE = TEXT_WINDOW.inflate(2 * BORDER, 2 * BORDER)
+_PICTURE_SHARE = 0.4  # of the window's width, at most, until the user drags the edge
+_LEAST_LEFT, _LEAST_MIDDLE, _LEAST_RIGHT = 56, 60, 32  # columns of text
+_LEAST_ROWS = 10
+
+
+class DebugView:
+    def __init__(self, bench: Workbench) -> None:
+        self._session = bench.session
+        console, self._variables = ConsolePanel(bench), VariablesPanel(bench)
+        tools = [console, MemoryPanel(bench), SpritesPanel(bench), CharsetPanel(bench), ProfilePanel(bench)]
+        self._toolbar, self._timeline, self._screen = Toolbar(bench), Timeline(bench), ScreenPanel(bench)
+        self._source, self._code, self._tools = SourcePanel(bench), CodePanel(bench), Tabs(bench, tools)
+        self._calls, self._breaks = CallsPanel(bench), BreaksPanel(bench)
+        self.keys: dict[str, Callable[[], object]] = {"Enter": console.focus, "Ctrl+F": self._variables.focus}
+        self.places: dict[Panel, Rect] = {}
+        self._seams: dict[str, Rect] = {}
+        self._dragged: dict[str, float] = {}  # where the user has put a seam, as a share of the window
+        self._hotspots: dict[Panel, list[Hotspot]] = {}
+        self._turn = 0
+        self._message_seen: tuple[object, Point] = (None, (0, 0))
+
+    def draw(self, ui: Painter, everything: bool) -> None:
+        """While the machine runs, the picture is drawn every frame, and the panels of text take turns."""
+        area = ui.surface.get_rect()
+        status = cut_bottom(area, status_height(ui))
+        if everything or not self.places:
+            self._lay_out(ui, area)
+            due = list(self.places)
+        else:
+            turns = (self._source, self._variables, self._code, self._tools, self._calls, self._breaks)
+            self._turn = (self._turn + 1) % len(turns)
+            due = [self._screen, self._timeline, turns[self._turn]]
+        for panel in due:
+            ui.hotspots = self._hotspots[panel] = []
+            panel.draw(ui, self.places[panel].copy())
+        ui.hotspots = [spot for spots in self._hotspots.values() for spot in spots]
+        self._draw_seams(ui)
+        draw_status(ui, status, self._session, self._hint(ui))
+
+    def _hint(self, ui: Painter) -> str:
+        """A new message is not hidden by the hint of the thing just clicked, until the mouse moves on."""
+        message = self._session.message
+        if message is not self._message_seen[0]:
+            self._message_seen = (message, ui.mouse)
+        x, y = self._message_seen[1]
+        if message and abs(ui.mouse[0] - x) + abs(ui.mouse[1] - y) < ui.row:
+            return ""
+        under = [spot for spot in reversed(ui.hotspots) if spot.hint and spot.rect.collidepoint(ui.mouse)]
+        return under[0].hint if under else ""
+
+    def _lay_out(self, ui: Painter, area: Rect) -> None:
+        width, height = ui.surface.get_size()
+        places = self.places
+        places[self._toolbar] = cut_top(area, Toolbar.height(ui))
+        places[self._timeline] = cut_top(area, Timeline.height(ui))
+        words, least_height = ScreenPanel.height_without_picture(ui), _LEAST_ROWS * ui.row
+
+        fit = min(
+            width * _PICTURE_SHARE / _PICTURE.width, (area.height - least_height - words) / _PICTURE.height
+        )
+        wanted = self._dragged.get("left", _PICTURE.width * floor(fit * 4) / 4 / width) * width
+        most = width - (_LEAST_MIDDLE + _LEAST_RIGHT) * ui.column - 2 * _SEAM
+        left = cut_left(area, _between(wanted + 0.5, _LEAST_LEFT * ui.column, most))
+        self._seams["left"] = cut_left(area, _SEAM)
+        picture_height = round(left.width * _PICTURE.height / _PICTURE.width)
+        places[self._screen] = cut_top(left, min(words + picture_height, left.height - least_height * 2 // 3))
+        self._seams["screen"] = cut_top(left, _SEAM)
+        places[self._variables] = left
+
+        wanted = (
+            height * self._dragged["bottom"] - area.top
+            if "bottom" in self._dragged
+            else places[self._screen].height
+        )
+        top = cut_top(area, _between(wanted, least_height, area.height - least_height - 2 * ui.row))
+        self._seams["bottom"] = cut_top(area, _SEAM)
+        usual = max(35 * ui.column, min(area.width // 3, 52 * ui.column))
+        wanted = width * (1 - self._dragged["right"]) if "right" in self._dragged else usual
+        right = _between(wanted, _LEAST_RIGHT * ui.column, area.width - _LEAST_MIDDLE * ui.column - _SEAM)
+        places[self._code], corner = cut_right(top, right), cut_right(area, right)
+        self._seams["right"] = cut_right(top, _SEAM).union(cut_right(area, _SEAM))
+        places[self._source], places[self._tools] = top, area
+        places[self._calls] = cut_top(corner, corner.height * 11 // 20)
+        self._seams["calls"] = cut_top(corner, _SEAM)
+        places[self._breaks] = corner
+
+    def _draw_seams(self, ui: Painter) -> None:
+        for name, seam in self._seams.items():
+            hovered = False
+            if name in ("left", "right", "bottom"):
+                drag = partial(self._drag_seam, name, ui.surface.get_size())
+                hint = "Drag to resize the panels · Right click: put them back"
+                hovered = ui.hot(
+                    Hotspot(seam.inflate(2, 2), hint, right_click=self._dragged.clear, drag=drag)
+                )
+            ui.fill(seam, theme.BLUE if hovered else theme.BACKDROP)
+
+    def _drag_seam(self, name: str, size: Point, mouse: Point) -> None:
+        axis = 1 if name == "bottom" else 0
+        self._dragged[name] = mouse[axis] / size[axis]
+
+
+def _between(value: float, least: int, most: int) -> int:
+    return int(max(least, min(value, most)))

@@ -1,0 +1,88 @@
+"""The list of keys that F1 shows."""
+
+from pygame import Rect
+
+from c64.ui import theme
+from c64.ui.dialogs import Dialog, draw_box
+from c64.ui.painter import Hotspot, Painter, cut_bottom, cut_left, cut_top
+
+Section = tuple[str, tuple[tuple[str, str], ...]]
+
+PLAYING: Section = ("Playing", (
+    ("Arrows, WASD", "Joystick (a gamepad works too)"),
+    ("Space", "Fire"),
+    ("Tab", "Switch between playing and debugging"),
+    ("F2", "Collision overlay"),
+    ("F3", "Use the keys as the C64's keyboard"),
+    ("F4", "Move the joystick to the other port"),
+    ("F5", "Run or pause"),
+    ("Shift+F5", "Slow motion"),
+    ("F8", "Mute"),
+    ("Alt+Enter", "Full screen"),
+    ("Ctrl+Plus", "Larger text (Ctrl+Minus: smaller)"),
+    ("Ctrl+Q", "Quit"),
+))  # fmt: skip
+FILES: Section = ("Files", (
+    ("F12", "Save a screenshot"),
+    ("Ctrl+S", "Save a snapshot"),
+    ("Ctrl+R", "Save the recording"),
+    ("Ctrl+O", "Open a snapshot or a recording"),
+))  # fmt: skip
+TYPING: Section = ("The C64's keyboard, after F3", (
+    ("Esc, Page Up", "RUN/STOP, RESTORE"),
+    ("Left Ctrl", "Commodore key"),
+    ("Right Ctrl, End", "CTRL"),
+    ("Alt+1 to Alt+8", "F1 to F8"),
+))  # fmt: skip
+MOVING: Section = ("Debugger: add Ctrl to go backwards", (
+    ("F5", "Run to a breakpoint or watch"),
+    ("F6", "One frame, with the directions you hold"),
+    ("Shift+F6", "Ten frames"),
+    ("F10", "Next line, over calls"),
+    ("F11", "Next line, into calls"),
+    ("Shift+F11", "Out of this procedure"),
+    ("F7", "Next instruction"),
+    ("Shift+F10", "Run to the clicked line"),
+))  # fmt: skip
+LOOKING: Section = ("Debugger: stopping and looking", (
+    ("F9", "Set or clear a breakpoint"),
+    ("Shift+F9", "Give a breakpoint a condition"),
+    ("Ctrl+B", "Break at a procedure or address"),
+    ("Ctrl+P", "Go to a file or procedure"),
+    ("Ctrl+F", "Find a variable"),
+    ("Enter", "Type in the console (Esc leaves it)"),
+))  # fmt: skip
+MOUSE: Section = ("Debugger: click on", (
+    ("a line number", "Breakpoint"),
+    ("a name, a byte", "Who wrote this?"),
+    ("a screen cell", "Who wrote this? (The wheel zooms)"),
+    ("a value", "Change it"),
+    ("the timeline", "Go to that frame"),
+    ("a panel's edge", "Drag it to resize the panel"),
+))  # fmt: skip
+COLUMNS = ((PLAYING, FILES, TYPING), (MOVING, LOOKING, MOUSE))
+
+_KEY_COLUMNS, _TEXT_COLUMNS = 17, 42
+
+
+class Help(Dialog):
+    def draw(self, ui: Painter) -> None:
+        width = (_KEY_COLUMNS + _TEXT_COLUMNS) * ui.column
+        height = max(sum((len(keys) + 2) * ui.row + ui.gap for _, keys in column) for column in COLUMNS)
+        room = draw_box(ui, len(COLUMNS) * width, height + ui.row)
+        ui.hot(Hotspot(room, click=self.close))
+        ui.label("F1 or Esc closes this list", cut_bottom(room, ui.row), theme.FAINT, 0.5)
+        for column in COLUMNS:
+            area = cut_left(room, width)
+            for section in column:
+                _draw_section(ui, area, section)
+
+
+def _draw_section(ui: Painter, area: Rect, section: Section) -> None:
+    title, keys = section
+    ui.label(title, cut_top(area, ui.row), theme.WHITE)
+    rule = cut_top(area, ui.gap)
+    ui.fill(Rect(rule.x, rule.centery - 1, rule.width - 2 * ui.column, 1), theme.RULE)
+    for key, text in keys:
+        ui.runs(((key.ljust(_KEY_COLUMNS), theme.BLUE), (text, theme.DIM)), cut_top(area, ui.row))
+    cut_top(area, ui.row)

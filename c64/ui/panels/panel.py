@@ -1,0 +1,85 @@
+"""What all panels have in common."""
+
+from collections.abc import Callable
+
+from pygame import Rect
+
+from c64.debug import Breakpoint, Watch
+from c64.ui import theme
+from c64.ui.icons import Shape
+from c64.ui.painter import Hotspot, Painter, cut_left, cut_top
+from c64.ui.theme import Colour
+from c64.ui.workbench import Workbench
+
+
+class Panel:
+    title = ""
+
+    def __init__(self, bench: Workbench) -> None:
+        self.bench = bench
+        self.session = bench.session
+        self.debugger = bench.debugger
+
+    def draw(self, ui: Painter, area: Rect) -> None:
+        header, body = draw_frame(ui, area)
+        if self.title:
+            ui.label(self.title, cut_left(header, ui.width_of(self.title)), theme.WHITE)
+        self.draw_contents(ui, header, body)
+
+    def draw_contents(self, ui: Painter, header: Rect, body: Rect) -> None:
+        """`header` is what is left of the title's row."""
+        raise NotImplementedError
+
+
+class Tabs(Panel):
+    """Several panels in one place. The workbench says which is in front."""
+
+    def __init__(self, bench: Workbench, panels: list[Panel]) -> None:
+        super().__init__(bench)
+        self._panels = panels
+
+    def draw_contents(self, ui: Painter, header: Rect, body: Rect) -> None:
+        front = next((panel for panel in self._panels if panel.title == self.bench.tool), self._panels[0])
+        cut = header.move(-ui.column, 0)
+        for panel in self._panels:
+            tab = cut_left(cut, ui.width_of(panel.title))
+            hovered = ui.hot(Hotspot(tab, click=self._bring_forward(panel)))
+            ui.label(panel.title, tab, theme.WHITE if panel is front or hovered else theme.DIM, 0.5)
+            if panel is front:
+                ui.fill(Rect(tab.x + ui.column, tab.bottom - 2, tab.width - 2 * ui.column, 2), theme.BLUE)
+        cut_left(header, cut.x - header.x)
+        front.draw_contents(ui, header, body)
+
+    def _bring_forward(self, panel: Panel) -> Callable[[], None]:
+        def click() -> None:
+            self.bench.tool = panel.title
+
+        return click
+
+
+def header_height(ui: Painter) -> int:
+    return ui.row + 2 * ui.gap - 2
+
+
+def draw_frame(ui: Painter, area: Rect) -> tuple[Rect, Rect]:
+    """An empty panel. Returns its header and its body."""
+    ui.fill(area, theme.PANEL)
+    body = area.copy()
+    header = cut_top(body, header_height(ui))
+    ui.fill(cut_top(body, 1), theme.RULE)
+    cut_top(body, ui.gap // 2)
+    cut_left(header, ui.column + 1)
+    header.width -= ui.gap
+    return header, body
+
+
+def draw_notice(ui: Painter, body: Rect, text: str) -> None:
+    """What a panel says when it has nothing to show."""
+    ui.paragraph(text, body.inflate(-2 * ui.column, -ui.gap), theme.FAINT)
+
+
+def point_icon(point: Breakpoint | Watch) -> tuple[Shape, Colour]:
+    colour = theme.RED if isinstance(point, Breakpoint) else theme.ORANGE
+    if point.problem or not point.enabled:
+        return "ring", theme.FAINT
+    return "diamond" if point.condition else "dot", colour

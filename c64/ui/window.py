@@ -1,0 +1,286 @@
+"""The window's loop: read the host, run a frame, draw, sleep."""
+
+import sys
+import time
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Literal
+
+import pygame
+from pygame.event import Event
+
+from c64.debug import Debugger
+from c64.files import write_whole
+from c64.recording import Controls
+from c64.ui.audio import NoSound, Speaker
+from c64.ui.canvas import Canvas
+from c64.ui.commands import COMMANDS, chord
+from c64.ui.debug_view import DebugView
+from c64.ui.dialogs import draw_progress
+from c64.ui.display import Display
+from c64.ui.help import Help
+from c64.ui.host_input import GAMEPAD_EVENTS
+from c64.ui.mouse import MOUSE_EVENTS, Mouse
+from c64.ui.pacing import Pacer
+from c64.ui.painter import Hotspot, Point
+from c64.ui.play_view import draw_play_view
+from c64.ui.session import Session
+from c64.ui.widgets import LineEdit
+from c64.ui.workbench import Workbench, file_name
+
+_REPEAT_DELAY_MS, _REPEAT_INTERVAL_MS = 400, 50
+_POLL_SECONDS = 0.3
+_VEIL = (110, 110, 110)
+_GREETING = "Arrows and Space play · Tab opens the debugger · F1 lists the keys"
+
+
+def open_window(
+    debugger: Debugger,
+    *,
+    view: Literal["play", "debug"] = "play",
+    running: bool | None = None,
+    overlay: bool = False,
+    procedure: str | None = None,
+    recording: Sequence[tuple[int, Controls]] = (),
+    record_to: str | Path | None = None,
+    title: str | None = None,
+) -> int:
+    """Shows the debugger's machine until the user closes the window. Returns the exit status."""
+    try:
+        window = Window(debugger, title)
+        session = window.session
+        if record_to is not None:
+            _check_writable(record_to)
+        if recording:
+            debugger.load_recording(list(recording))
+        if procedure and (location := debugger.code.procedure_location(procedure)):
+            session.show(location)
+        session.debugging, session.overlay = view == "debug", overlay
+        if view == "play" if running is None else running:
+            session.run()
+        else:
+            session.pause()
+        if view == "play":
+            session.say(_GREETING)
+        try:
+            window.run()
+        except KeyboardInterrupt:
+            pass
+        finally:
+            if record_to is not None:
+                debugger.save_recording(record_to)
+        return 1 if session.fault else 0
+    finally:
+        debugger.progress = None
+        pygame.quit()
+
+
+def _check_writable(path: str | Path) -> None:
+    """Better to hear now than after an hour's play. A file that is already there is left alone."""
+    if not Path(path).exists() or Path(path).is_dir():
+        write_whole(path, b"")
+
+
+class Window:
+    def __init__(self, debugger: Debugger, title: str | None = None, size: Point | None = None) -> None:
+        self.display = Display(f"{title or file_name(debugger.program.path)} - bump64", size)
+        self.session = Session(debugger)
+        self.bench = Workbench(self.session)
+        self.canvas = Canvas()
+        self.debug_view = DebugView(self.bench)
+        self.mouse = Mouse(self.session)
+        self.is_open = True
+        self._stale = True  # something other than running has changed what is to be seen
+        self._keys_down: set[int] = set()
+        self._backlog: list[Event] = []  # what happened during a long search
+        self._playing = False
+        self._next_poll = 0.0
+        debugger.progress = self.show_progress
+        pygame.key.set_repeat(_REPEAT_DELAY_MS, _REPEAT_INTERVAL_MS)
+
+    def run(self) -> None:
+        self.draw()
+        self._start_sound()
+        try:
+            pacer = Pacer()
+            while self.is_open:
+                self.tick(pacer.wait())
+        finally:
+            if self.session.speaker:
+                self.session.speaker.close()
+
+    def _start_sound(self) -> None:
+        try:
+            speaker = Speaker()
+        except NoSound as reason:
+            self.session.silence_reason = str(reason)
+            print(f"bump64: {reason}", file=sys.stderr)
+        else:
+            speaker.start()
+            self.session.speaker = speaker
+
+    def tick(self, frames: int = 1) -> None:
+        """One turn of the loop. If the host is behind, several frames are run and the last is drawn."""
+        session = self.session
+        self._handle_events()
+        if time.monotonic() >= self._next_poll:
+            self._stale |= session.poll_sources()
+            self._next_poll = time.monotonic() + _POLL_SECONDS
+        ran = session.running and self.bench.dialog is None
+        if ran:
+            self._advance(frames)
+        else:
+            session.input.forget_taps()
+        if ran or self._stale or not session.debugging:
+            self.draw()
+
+    def invalidate(self) -> None:
+        """Has the next `draw` leave no panel as it was."""
+        self._stale = True
+
+    def draw(self) -> None:
+        session, bench = self.session, self.bench
+        ui = self.canvas.begin(self.display.surface, bench.text_size, session.debugging or bool(bench.dialog))
+        ui.mouse = (-1, -1) if bench.dialog else self.mouse.position
+        if session.debugging:
+            self.debug_view.draw(ui, everything=self._stale or self.canvas.is_new)
+        else:
+            draw_play_view(ui, session)
+        if bench.dialog:
+            ui.surface.fill(_VEIL, special_flags=pygame.BLEND_RGB_MULT)
+            ui.mouse, ui.hotspots = (
+                self.mouse.position,
+                [Hotspot(ui.surface.get_rect(), click=bench.dialog.close)],
+            )
+            bench.dialog.draw(ui)
+        self.mouse.hotspots = ui.hotspots
+        self._stale = False
+        self.canvas.show()
+
+    def _advance(self, frames: int) -> None:
+        self._playing = True
+        for _ in range(frames):
+            if self.session.running:
+                self.session.advance()
+        self._playing = False
+        self._stale |= not self.session.running
+
+    def _handle_events(self) -> None:
+        events, self._backlog = self._backlog + pygame.event.get(), []
+        repeated = False
+        for event in events:
+            if event.type == pygame.KEYDOWN and event.key in self._keys_down:
+                if not repeated:  # repeats that piled up during a slow step would go on after the release
+                    self._repeat_key(event)
+                repeated = True
+            else:
+                self._handle(event)
+            if self.bench.dialog and not self.bench.dialog.is_open:
+                self.bench.dialog = None
+        self.mouse.finish_drag()
+
+    def _handle(self, event: Event) -> None:
+        session = self.session
+        if event.type in GAMEPAD_EVENTS:
+            session.input.joystick.gamepad_event(event)
+            self._stale |= not session.running
+        elif event.type == pygame.KEYDOWN:
+            self._keys_down.add(event.key)
+            self._press_key(event)
+        elif event.type == pygame.KEYUP:
+            self._keys_down.discard(event.key)
+            session.input.release(event)
+            self._stale |= not session.running
+        elif event.type == pygame.TEXTINPUT:
+            if edit := self._edit():
+                edit.insert(event.text)
+                self._stale = True
+        else:
+            self._stale = True
+            self._handle_other(event)
+
+    def _handle_other(self, event: Event) -> None:
+        if event.type in MOUSE_EVENTS:
+            if event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
+                self.bench.focus = None
+            self.mouse.handle(event, self.canvas.from_window)
+        elif event.type == pygame.WINDOWFOCUSLOST:
+            self._keys_down.clear()
+            self.session.input.release_all()
+        elif event.type == pygame.DROPFILE:
+            self.session.attempt(lambda: self.bench.open_file(event.file))
+        elif event.type == pygame.QUIT:
+            self.is_open = False
+
+    def _edit(self) -> LineEdit | None:
+        return self.bench.dialog.edit if self.bench.dialog else self.bench.focus
+
+    def _press_key(self, event: Event) -> None:
+        keys, edit = chord(event), self._edit()
+        if action := self._action(keys):
+            self.session.attempt(action)
+        elif edit:
+            edit.press(event.key)
+        elif not self.bench.dialog:
+            self.session.input.press(event)
+            if self.session.running:
+                return
+        self._stale = True
+
+    def _repeat_key(self, event: Event) -> None:
+        command = COMMANDS.get(chord(event))
+        if (command.repeats if command else self._edit()) and chord(event) != "Enter":
+            self._press_key(event)
+
+    def _action(self, keys: str) -> Callable[[], object] | None:
+        """What the key does here and now, unless it is for the C64 or for a line being typed."""
+        bench, session = self.bench, self.session
+        last = keys.rpartition("+")[2]
+        is_function_key = last[1:].isdigit()
+        if keys == "Alt+Enter" or (keys == "F11" and not session.debugging):
+            return self.display.toggle_full_screen
+        if (
+            session.input.typing
+            and not self._edit()
+            and not bench.dialog
+            and not is_function_key
+            and keys != "Tab"
+        ):
+            return None
+        if keys == "Ctrl+Q":
+            return self._close
+        if bench.dialog:
+            closes = keys == "Esc" or (keys in ("F1", "Enter") and isinstance(bench.dialog, Help))
+            return bench.dialog.close if closes else None
+        if bench.focus and keys in ("Esc", "Tab", "Enter"):
+            return partial(bench.give_focus, None) if keys == "Esc" else None
+        if keys == "Esc" and self.display.full_screen:
+            return self.display.toggle_full_screen
+        if session.debugging and keys in self.debug_view.keys:
+            return self.debug_view.keys[keys]
+        if (command := COMMANDS.get(keys)) and (session.debugging or command.in_play):
+            return partial(command.action, bench)
+        return None
+
+    def _close(self) -> None:
+        self.is_open = False
+
+    def show_progress(self, what: str, fraction: float) -> bool:
+        """Keeps the window alive during a long search. False cancels it."""
+        if self._playing:  # a slow frame is not a search
+            return True
+        go_on = True
+        for event in pygame.event.get():
+            if event.type == pygame.MOUSEBUTTONDOWN or (
+                event.type == pygame.KEYDOWN and chord(event) == "Esc"
+            ):
+                go_on = False
+            else:
+                self._backlog.append(event)
+                go_on &= event.type != pygame.QUIT
+        if not self.mouse.is_dragging:
+            draw_progress(self.canvas.painter, what, fraction)
+            self.canvas.show()
+        self._stale = True
+        return go_on
