@@ -19,6 +19,7 @@ from c64.machine.cpu import (
 from c64.machine.events import InterruptKind, Write
 from c64.machine.keyboard import port_levels
 from c64.machine.memory import (
+    COLOURS_START,
     GUARD_CODE,
     GUARD_GRAPHICS,
     GUARD_IO,
@@ -34,7 +35,7 @@ from c64.machine.timing import NEVER
 from c64.machine.vic.chip import Vic
 from c64.recording import RESTORE, Controls
 
-_SID, _COLOURS, _CIA_1, _CIA_2, _EXPANSION = 0xD400, 0xD800, 0xDC00, 0xDD00, 0xDE00
+_SID, _CIA_1, _CIA_2, _EXPANSION = 0xD400, 0xDC00, 0xDD00, 0xDE00
 _DISPLAYED = GUARD_MATRIX | GUARD_GRAPHICS | GUARD_SPRITE
 
 
@@ -50,7 +51,7 @@ class Board:
         self.cia1, self.cia2 = Cia(), Cia()
         self.controls = Controls()
         self.first_frame = 0  # the VIC's frame in which the program started
-        self.edited: frozenset[int] = frozenset()  # bytes changed from outside during an interrupt
+        self.edited: dict[int, int] = {}  # bytes changed from outside during an interrupt: their old values
         self.interrupts_held = False
         self.limit = 0  # the CPU may run until this time without looking at the chips
         self.irq_time = NEVER  # not later than the next IRQ, masked or not
@@ -93,7 +94,7 @@ class Board:
         if address < _SID:
             self.vic.advance(time)
             return self.vic.peek(address & 0x3F) if quietly else self.vic.read(address & 0x3F)
-        if address < _COLOURS:
+        if address < COLOURS_START:
             return self.sid.read(address & 0x1F, self.vic.clock(time))
         if address < _CIA_1:
             return self.memory.colours[address & 0x3FF]
@@ -117,6 +118,11 @@ class Board:
                 self.vic.before_screen_store(time)
             self.ram[address] = value
             return False
+        if guard == GUARD_GRAPHICS:
+            start, end, until = self.vic.unseen_graphics
+            if start <= address < end and time < until:
+                self.ram[address] = value
+                return False
         if guard & GUARD_WATCH:
             self.watched_writes.append(Write(pc, address, self.stored_value(address), value))
             self.limit = 0
@@ -140,7 +146,7 @@ class Board:
             return self.ram[address]
         if address < _SID:
             return self.vic.values[address & 0x3F]
-        if address < _COLOURS:
+        if address < COLOURS_START:
             return (self.sid.registers + bytes(7))[address & 0x1F]
         if _CIA_1 <= address < _EXPANSION:
             cia, register = self.cia1 if address < _CIA_2 else self.cia2, address & 0x0F
@@ -162,7 +168,7 @@ class Board:
             vic.advance(time)
             if vic.write(address & 0x3F, value):
                 self.limit = 0
-        elif address < _COLOURS:
+        elif address < COLOURS_START:
             self.sid.write(address & 0x1F, value, vic.clock(time))
         elif address < _CIA_1:
             if time >= vic.next_fetch:

@@ -24,6 +24,7 @@ def cold_start(roms: Roms) -> Checkpoint:
     """The machine once the ROMs are ready for a program, near the start of a frame."""
     board = Board(roms)
     runner = Runner(board, accelerate=True)
+    board.vic.guard_display()
     board.cpu.pc, board.cpu.p = board.cpu.WordAt(RESET_VECTOR), ALWAYS_SET | INTERRUPT
     try:
         if runner.run(_BOOT_CYCLES, stop_when_idle=True).reason == "idle":
@@ -44,7 +45,10 @@ def start_program(runner: Runner, program: Program) -> None:
     for pointer in _END_POINTERS:
         ram[pointer : pointer + 2] = (end & 0xFFFF).to_bytes(2, "little")
     has_basic = not board.is_idle()
+    board.vic.frame_so_far()  # the load comes after what the beam has passed
+    runner.translator.clear()
     ram[start:end] = body
+    board.vic.guard_display()
     board.memory.load(board.memory.save())  # a load over the port does not change it
     if has_basic:
         command = f"SYS{program.start}\r".encode()

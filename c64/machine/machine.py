@@ -1,19 +1,19 @@
 """The machine as its users see it."""
 
 import operator
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
 
-from c64.machine import snapshot, variables
+from c64.machine import faults, snapshot, variables
 from c64.machine.board import Board
 from c64.machine.boot import cold_start, start_program
-from c64.machine.cpu import ALWAYS_SET, INTERRUPT, Cpu
+from c64.machine.cpu import ALWAYS_SET, Cpu
 from c64.machine.errors import MachineError, SnapshotError, UnknownName
 from c64.machine.events import Change, Observer, Stop
 from c64.machine.memory import MEMORY_SIZE, RomImages, Roms
+from c64.machine.mirrors import Mirrors
 from c64.machine.runner import Runner
 from c64.machine.state import Checkpoint, Keeper
 from c64.machine.timing import CYCLES_PER_FRAME, CYCLES_PER_LINE
@@ -42,37 +42,42 @@ class Machine:
     def __init__(self, program: Program | None, roms: RomImages, accelerate: bool = True) -> None:
         self.frame_listeners: list[Callable[[], None]] = []
         self.change_listeners: list[Callable[[Change], None]] = []
+        self.alarm: tuple[int, Callable[[], None]] | None = None  # rung once, when a run reaches that cycle
         self._given_roms = Roms(bytes(roms.kernal), bytes(roms.basic), bytes(roms.chargen))
         self._board = Board(self._given_roms)
         self._keeper = Keeper(self._board)
         self._runner = Runner(self._board, accelerate)
-        self._runner.interrupt_returned = self._finish_edits
         self._painter, self._partial_painter = Painter(), Painter()
         self._picture: tuple[Frame, Bytes] | None = None
         self.cpu: Cpu = self._board.cpu
         self._start(program or _NO_PROGRAM)
 
     def _start(self, program: Program) -> None:
-        self.program = program
+        board, runner = self._board, self._runner
         self.rewind(cold_start(self._given_roms))
-        self._runner.translator.clear()
-        self._runner.frame_ended = lambda: None
-        if program is not _NO_PROGRAM:
-            with self._explaining_jams():
-                start_program(self._runner, program)
-        self._runner.frame_ended = self._tell_of_frame
-        self._board.advance()
-        self._board.first_frame = self._board.vic.frame
-        self._board.sid.log.clear()
-        self.rewind(self.checkpoint())  # the VIC and the translator have not seen the load
+        runner.frame_ended = lambda: None
+        try:
+            if program is not _NO_PROGRAM:
+                start_program(runner, program)
+        except Jam:
+            raise faults.jammed(board, program) from None
+        finally:
+            runner.frame_ended = self._tell_of_frame
+        board.first_frame = board.advance() // CYCLES_PER_FRAME
+        board.sid.log.clear()
+        self.program = program
+        self._procedures = {
+            symbol.address for symbol in program.symbols.values() if symbol.kind == "procedure"
+        }
+        self._mirrors = Mirrors(board, program.mirrors)
+        runner.interrupt_returned = self._mirrors.interrupt_returned
 
     def load(self, program: Program) -> None:
         """Starts afresh with another program. If that fails, the old one stays."""
-        change, old_program, before = Change("load", self.cycles), self.program, self.checkpoint()
+        change, before = Change("load", self.cycles), self.checkpoint()
         try:
             self._start(program)
         except MachineError:
-            self.program, self._runner.frame_ended = old_program, self._tell_of_frame
             self.rewind(before)
             raise
         self._tell_of(change)
@@ -133,12 +138,21 @@ class Machine:
         observer: Observer | None = None,
     ) -> Stop:
         """Runs until `cycles` reaches `until`, the CPU arrives at one of `stops`, or it stores to `watch`."""
-        try:
-            return self._runner.run(
-                until + self._origin, frozenset(stops), frozenset(watch), stop_when_idle, observer
-            )
-        except Jam:
-            raise self._jam_error() from None
+        stops, watch = frozenset(stops), frozenset(watch)
+        while True:
+            alarm = None if self._board.interrupts_held else self.alarm
+            end = until if alarm is None else min(until, alarm[0])
+            try:
+                stop = self._runner.run(end + self._origin, stops, watch, stop_when_idle, observer)
+            except Jam:
+                raise faults.jammed(self._board, self.program) from None
+            if alarm is None:
+                return stop
+            if self.alarm is not None and self.cycles >= self.alarm[0]:
+                ring, self.alarm = self.alarm[1], None
+                ring()
+            if stop.reason != "limit" or self.cycles >= until:
+                return stop
 
     def step(self, observer: Observer | None = None) -> None:
         self.run(self.cycles + 1, observer=observer)
@@ -154,7 +168,7 @@ class Machine:
         while not self.idle and (left := start + max_cycles - self.cpu_cycles) > 0:
             self.run(self.cycles + left, stop_when_idle=True)
         if not self.idle or self.cpu_cycles - start > max_cycles:
-            raise self._error(f"the program is still busy after {max_cycles} cycles, at {self._place()}")
+            raise faults.still_busy(self._board, self.program, max_cycles)
         return self.cpu_cycles - start
 
     def call(self, target: str | int, max_cycles: int = 10**8) -> int:
@@ -179,61 +193,24 @@ class Machine:
             self._tell_of(change)
         return self.cpu_cycles - start
 
-    def _call(self, address: int, max_cycles: int) -> None:
+    def _call(self, address: int, max_cycles: int, observer: Observer | None) -> None:
         board, cpu = self._board, self.cpu
-        pc, sp, registers, deadline = (
-            cpu.pc,
-            cpu.sp,
-            (cpu.a, cpu.x, cpu.y, cpu.p),
-            self.cpu_cycles + max_cycles,
-        )
+        pc, sp, registers = cpu.pc, cpu.sp, (cpu.a, cpu.x, cpu.y, cpu.p)
+        mirrored = {at: board.ram[at] for at in self._mirrors.addresses}
+        deadline = self.cpu_cycles + max_cycles
         cpu.processorCycles += _JSR_CYCLES
         cpu.stPushWord(_CALL_RETURN - 1)
         cpu.pc, board.interrupts_held = address, True
         try:
             while cpu.pc != _CALL_RETURN and not self.idle and (left := deadline - self.cpu_cycles) > 0:
-                self.run(self.cycles + left, stops=_CALL_STOPS, stop_when_idle=True)
+                self.run(self.cycles + left, stops=_CALL_STOPS, stop_when_idle=True, observer=observer)
             if cpu.pc != _CALL_RETURN or self.cpu_cycles > deadline:
-                why = (
-                    "never returns: it loops" if self.idle else f"has not returned after {max_cycles} cycles,"
-                )
-                raise self._error(f"{self._name_of(address)} {why} at {self._place()}")
+                raise faults.not_returned(board, self.program, address, max_cycles)
         finally:
             cpu.pc, cpu.sp, board.interrupts_held = pc, sp, False
-            if address in self._procedures():
+            if address in self._procedures:
                 cpu.a, cpu.x, cpu.y, cpu.p = registers
-                self._refresh_mirrors(range(MEMORY_SIZE))
-
-    def _procedures(self) -> set[int]:
-        return {symbol.address for symbol in self.program.symbols.values() if symbol.kind == "procedure"}
-
-    def _name_of(self, address: int) -> str:
-        symbols = (s for s in self.program.symbols.values() if s.address == address and s.kind != "constant")
-        return next((f"'{symbol.name}'" for symbol in symbols), f"the routine at ${address:04X}")
-
-    def _place(self) -> str:
-        return f"${self.cpu.pc:04X}"
-
-    def _error(self, message: str) -> MachineError:
-        span = self.program.span_at(self.cpu.pc)
-        return MachineError(message, self.cpu.pc, span.location if span else None)
-
-    @contextmanager
-    def _explaining_jams(self) -> Iterator[None]:
-        try:
-            yield
-        except Jam:
-            raise self._jam_error() from None
-
-    def _jam_error(self) -> MachineError:
-        pc = self.cpu.pc
-        if self._board.memory.rom_at[pc >> 12] is not None and pc >> 12 != 0xD:
-            rom = "KERNAL" if pc >= 0xE000 else "BASIC"
-            return self._error(
-                f"the program jumped to ${pc:04X}, a part of the {rom} ROM that is missing; "
-                "use --roms FOLDER to run it with your own ROMs or open-roms"
-            )
-        return self._error(f"the CPU jammed at ${pc:04X}: opcode ${self._board.peek(pc):02X} halts it")
+                self._mirrors.changed(mirrored)
 
     def _tell_of_frame(self) -> None:
         if not self._board.interrupts_held:
@@ -248,8 +225,7 @@ class Machine:
 
     def hold(self, controls: Controls) -> None:
         """Sets both joysticks and the keyboard."""
-        if controls != self.controls:
-            self._change(Change("controls", self.cycles, controls))
+        self._change(Change("controls", self.cycles, controls))
 
     def joystick(
         self,
@@ -287,7 +263,7 @@ class Machine:
             raise ValueError(f"{value} does not fit in {name.upper()}")
         self._change(Change("register", self.cycles, register=name, value=operator.index(value)))
 
-    def apply(self, change: Change) -> None:
+    def apply(self, change: Change, observer: Observer | None = None) -> None:
         """Makes a change, or repeats one, without telling the listeners."""
         if change.kind == "controls":
             self._board.hold(change.controls)
@@ -296,7 +272,7 @@ class Machine:
         elif change.kind == "register":
             setattr(self.cpu, change.register, change.value | (ALWAYS_SET if change.register == "p" else 0))
         elif change.kind == "call":
-            self._call(change.address, change.value)
+            self._call(change.address, change.value, observer)
         elif change.kind == "restore":
             self._restore(change.data)
         else:
@@ -312,35 +288,10 @@ class Machine:
 
     def _write(self, start: int, data: bytes) -> None:
         board, cpu = self._board, self.cpu
-        changed = []
+        before = dict(enumerate(board.ram[start : start + len(data)], start))
         for address, value in enumerate(data, start):
-            if board.ram[address] != value:
-                changed.append(address)
             board.store(address, value, cpu.processorCycles, cpu.pc)
-        board.watched_writes.clear()
-        self._refresh_mirrors(changed)
-        if cpu.p & INTERRUPT and self.program.mirrors:
-            # The registers of the interrupted code are out of reach until the RTI.
-            board.edited |= self._mirrored().intersection(changed)
-
-    def _mirrored(self) -> set[int]:
-        mirrors = self.program.mirrors.values()
-        return {
-            at for mirror in mirrors for at in (mirror.a, mirror.x, mirror.y, mirror.flags) if at is not None
-        }
-
-    def _finish_edits(self) -> None:
-        self._refresh_mirrors(self._board.edited)
-        self._board.edited = frozenset()
-
-    def _refresh_mirrors(self, changed: range | list[int] | frozenset[int]) -> None:
-        cpu, mirror = self.cpu, self.program.mirrors.get(self.cpu.pc)
-        if mirror is not None:
-            for register, address in (("a", mirror.a), ("x", mirror.x), ("y", mirror.y)):
-                if address is not None and address in changed:
-                    setattr(cpu, register, self._board.ram[address])
-            if mirror.flags is not None and mirror.flags in changed:
-                cpu.FlagsNZ(self._board.ram[mirror.flags])
+        self._mirrors.changed(before)
 
     # Memory
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 MEMORY_SIZE = 0x10000
-IO_START, IO_END = 0xD000, 0xE000
+IO_START, COLOURS_START, IO_END = 0xD000, 0xD800, 0xE000
 
 # Bits of `Memory.guard`: the reasons why a store to an address is more than a change of RAM.
 GUARD_IO = 1  # the port, or where the chips can be banked in

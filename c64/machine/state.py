@@ -62,7 +62,7 @@ class Keeper:
         chips = (
             (cpu.pc, cpu.a, cpu.x, cpu.y, cpu.sp, cpu.p | ALWAYS_SET, cpu.processorCycles),
             (controls.port1, controls.port2, " ".join(sorted(controls.keys)).encode()),
-            (board.first_frame, tuple(sorted(board.edited))),
+            (board.first_frame, tuple(sorted(board.edited.items()))),
             board.memory.save(),
             board.vic.save(),
             board.cia1.save(),
@@ -106,7 +106,7 @@ class Keeper:
         registers, controls, (board.first_frame, edited), port, vic, cia1, cia2, sid = checkpoint.chips
         cpu.pc, cpu.a, cpu.x, cpu.y, cpu.sp, cpu.p, cpu.processorCycles = registers
         board.controls = Controls(controls[0], controls[1], frozenset(controls[2].decode().split()))
-        board.edited = frozenset(edited)
+        board.edited = dict(edited)
         board.ram[:], board.memory.colours[:] = ram, checkpoint.colours
         if checkpoint.roms != board.memory.roms:
             board.memory.install(checkpoint.roms)

@@ -3,6 +3,7 @@
 import operator
 import re
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from difflib import get_close_matches
 from typing import Any
 
@@ -83,14 +84,19 @@ def _element(name: str, kind: Type | None, index: int) -> tuple[int, Type]:
     count = kind.size // element.size
     if index < 0 or 0 < count <= index:  # an array at a fixed address may have no length
         raise IndexError(f"'{name}' has elements 0 to {count - 1}, not {index}")
-    return index * element.size, element
+    if not kind.fields:
+        return index * element.size, element
+    # Stored by column: an element is a record whose fields lie scattered over the whole array.
+    columns = {column.name: column.offset for column in kind.fields}
+    fields = (replace(f, offset=columns[f.name] + index * f.type.size) for f in element.fields)
+    return 0, replace(element, size=kind.size, fields=tuple(fields))
 
 
 def decode(kind: Type, data: bytes) -> Any:
     """A number; a list for an array, bytes for a string, a dict for a record."""
     if kind.kind == "array":
-        element = kind.element or BYTE
-        return [decode(element, data[at : at + element.size]) for at in range(0, kind.size, element.size)]
+        places = (_element("", kind, index) for index in range(kind.size // (kind.element or BYTE).size))
+        return [decode(element, data[at : at + element.size]) for at, element in places]
     if kind.kind == "string":
         return bytes(data)
     if kind.kind == "record":
@@ -105,9 +111,10 @@ def encode(kind: Type, value: Any, old: bytes = b"") -> bytes:
         element = kind.element or BYTE
         if isinstance(value, str | Mapping) or not isinstance(value, Iterable):
             raise ValueError(f"give a list or bytes for an array, not {value!r}")
-        parts = [(index * element.size, element, item) for index, item in enumerate(value)]
-        if 0 < kind.size < len(parts) * element.size:
-            raise ValueError(f"{len(parts)} values do not fit in {kind.size // element.size} elements")
+        items = list(value)
+        if 0 < kind.size < len(items) * element.size:
+            raise ValueError(f"{len(items)} values do not fit in {kind.size // element.size} elements")
+        parts = [(*_element("", kind, index), item) for index, item in enumerate(items)]
     elif kind.kind == "record":
         if not isinstance(value, Mapping):
             raise ValueError(f"give a dict of fields for a record, not {value!r}")

@@ -10,6 +10,7 @@ _CONTROL = {"JAM", "BRK", "JMP", "JSR", "RTS", "RTI", "TXS", "TAS", "LAS", "PHA"
 _PLAIN = [op for op, (name, mode) in enumerate(Cpu.disassemble) if name not in _CONTROL and mode != "rel"]
 _DOCUMENTED = [op for op in _PLAIN if op & 3 != 3 and Cpu.disassemble[op][0] not in ("NOP", "SHX", "SHY")]
 _BRANCHES = ["bpl", "bmi", "bvc", "bvs", "bcc", "bcs", "bne", "beq"]
+_PATCHED = ["lda #0", "adc $4000", "sta $4100,x", "eor $20", "lda $20,x", "cmp ($20),y", "ora ($20,x)"]
 _CHIPS = [
     0xD000, 0xD001, 0xD003, 0xD010, 0xD011, 0xD012, 0xD015, 0xD016, 0xD017, 0xD018, 0xD019, 0xD01A, 0xD01B,
     0xD01D, 0xD01E, 0xD01F, 0xD020, 0xD021, 0xD027, 0xD40F, 0xD412, 0xD41B, 0xD41C, 0xD810, 0xDC00, 0xDC01,
@@ -21,10 +22,12 @@ _FRAME = """
     sei
     lda #<irq / sta $fffe / lda #>irq / sta $ffff / lda #<nmi / sta $fffa / sta $0318
     lda #>nmi / sta $fffb / sta $0319 / lda #<kernal_irq / sta $0314 / lda #>kernal_irq / sta $0315
-    lda #{timer} / sta $dc05 / lda #{nmi_timer} / sta $dd05 / lda #$11 / sta $dd0e / lda #{nmi_mask} / sta $dd0d
+    lda #{timer} / sta $dc05 / lda #{nmi_timer} / sta $dd05
+    lda #$11 / sta $dd0e / lda #{nmi_mask} / sta $dd0d
     lda #{vic_mask} / sta $d01a / lda #{sprites} / sta $d015
     ldx #15
 fill: lda noise,x / sta $d000,x / sta $07f8,x / ora #$40 / and #$7f / sta $80,x / dex / bpl fill
+    lda #{mode} / sta $d011 / lda #{pointers} / sta $d018
     cli
 main:
     {body}
@@ -55,7 +58,11 @@ class _Writer:
         if mode == "imm":
             return f".byte {opcode}, {random.choice([0, 1, 0x7F, 0x80, 0xFF, random.randrange(256)])}"
         if mode in ("abs", "abx", "aby"):
-            pages = [0x04, 0x05, 0x07, 0x3F, 0x40, 0x9F, 0xA0, 0xD8, 0xE8] + [0xCF, 0xFF, 0x08] * only_reads
+            pages = [0x04, 0x05, 0x20, 0x2A, 0x39, 0x07, 0x3F, 0x40, 0x9F, 0xA0, 0xD8, 0xE8] + [
+                0xCF,
+                0xFF,
+                0x08,
+            ] * only_reads
             address = random.choice(pages) * 256 + random.choice([0, random.randrange(256)])
             address = address & 0xFF00 if address >> 8 == 7 and mode != "abs" else address
             if mode == "abs" and random.random() < 0.3:
@@ -68,23 +75,27 @@ class _Writer:
 
     def piece(self, depth: int, calls: int) -> str:
         random, label = self.random, self.label()
-        kind = random.randrange(34 if depth < 3 else 1)
+        kind = random.randrange(35 if depth < 3 else 1)
         inner = self.pieces(random.randint(1, 3), depth + 1, calls) if 20 <= kind < 26 else ""
         byte = random.randrange(256)
+        branch, counter = random.choice(_BRANCHES), 0x70 + depth
         choices = {
-            20: f"{random.choice(_BRANCHES)} {label} / {inner} / {label}:",
-            21: f"{random.choice(_BRANCHES)} {label} / {inner} / jmp {label}e / {label}: {self.plain()} / {label}e:",
-            22: f"lda #{byte % 9 + 1} / sta ${0x70 + depth:x} / {label}: {inner} / dec ${0x70 + depth:x} / bpl {label}",
+            20: f"{branch} {label} / {inner} / {label}:",
+            21: f"{branch} {label} / {inner} / jmp {label}e / {label}: {self.plain()} / {label}e:",
+            22: f"lda #{byte % 9 + 1} / sta {counter} / {label}: {inner} / dec {counter} / bpl {label}",
             23: f"php / {inner} / {random.choice(['plp', 'pla'])}",
             24: f"pha / {inner} / {random.choice(['plp', 'pla'])}",
             25: f"sei / {inner} / cli",
             26: f"jsr routine{random.randrange(calls)}" if calls else "nop",
-            27: f"inc {label}+1 / {label}: {random.choice(['lda #0', 'adc $4000', 'sta $4100,x', 'eor $20'])}",
+            27: f"inc {label}+1 / {label}: {random.choice(_PATCHED)}",
             28: f"lda {label} / eor #$20 / sta {label} / {label}: {random.choice(['clc', 'inx', 'and #5'])}",
             29: f"lda #{random.choice([0x35, 0x36, 0x37])} / sta 1",
-            30: f"lda #$34 / ldx 1 / sta 1 / inc $d020 / stx 1 / {label}: jmp {label}+3" if byte < 60 else "cld",
+            30: f"lda #$34 / ldx 1 / sta 1 / inc $d020 / stx 1 / {label}: jmp {label}+3"
+            if byte < 60
+            else "cld",
             31: f"{label}: lda $d012 / and #{byte % 7 + 1} / bne {label}",
             32: f"lda #<{label} / sta $60 / lda #>{label} / sta $61 / jmp ($0060) / {label}:",
+            34: f"{label}: {branch} {label}" if byte < 20 else f"sec / {label}: bcc {label}",
             33: f"ldy #{byte % 40} / {label}: dey / bne {label}",
         }
         return choices.get(kind) or self.plain()
@@ -102,6 +113,8 @@ def random_program(seed: int) -> Program:
             timer=random.choice([2, 9, 60]),
             nmi_timer=random.choice([3, 40]),
             nmi_mask=random.choice([0x81, 0x01]),
+            mode=random.choice([0x1B, 0x1B, 0x3B, 0x3B, 0x5B, 0x14]),
+            pointers=random.choice([0x14, 0x18, 0x1E]),
             vic_mask=random.choice([0, 1, 1, 7]),
             sprites=random.choice([0, 3, 255]),
             body=".relax / " + writer.pieces(random.randint(3, 40), 0, 3),

@@ -84,6 +84,8 @@ def _make_engine(board: Board) -> tuple[Callable[[Table, int], int], dict[str, C
     helpers = {
         "m": board.ram,
         "g": board.guard,
+        "colours": board.memory.colours,
+        "vic": vic,
         "read": board.read,
         "write_io": board.write_io,
         "store": board.store,
@@ -127,18 +129,19 @@ class Translator:
                 self._heat[key] = heat = self._heat.get(key, 0) + 1
                 if heat < HOT:
                     return False
-                if not self._translate(key):
-                    return True
+                self._translate(key)
             key = self._engine(table, key)
             if key < 0:
                 return True
         return False
 
-    def _translate(self, key: int) -> bool:
+    def _translate(self, key: int) -> None:
         memory = self.board.memory
         instructions = trace(memory, key, self._stops, self._changing)
+        self._translations += 1
         if not instructions:
-            return False
+            self._table[key] = lambda: ~key
+            return
         not_ram = tuple(
             (start, start + 0x1000) for start in range(0, 0x10000, 0x1000) if not memory.is_ram(start)
         )
@@ -146,7 +149,6 @@ class Translator:
         self._table[key] = FunctionType(
             code, {}, closure=tuple(self._cells[name] for name in code.co_freevars)
         )
-        self._translations += 1
         addresses = frozenset(at for each in instructions for at in each.fixed_bytes() if memory.is_ram(at))
         block = _Block(self._table, key, addresses)
         for address in addresses:
@@ -155,7 +157,6 @@ class Translator:
         for instruction in instructions[1:]:
             if self._heat.get(instruction.key, HOT) < HOT:
                 del self._heat[instruction.key]  # it came from runs that this block now makes
-        return True
 
     def _code_changed(self, address: int) -> None:
         self._changing.add(address)

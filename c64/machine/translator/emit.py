@@ -8,7 +8,7 @@ at, or its complement if py65 or the run loop must take over. Only numbers of th
 from typing import NamedTuple
 
 from c64.machine.cpu import BRANCHES, CARRY, JMP_INDIRECT, MODIFYING, NEGATIVE, READING, ZERO, Cpu
-from c64.machine.memory import IO_END, IO_START
+from c64.machine.memory import COLOURS_START, GUARD_IO, GUARD_MATRIX, IO_END, IO_START
 from c64.machine.translator.operations import (
     DECIMAL_OPERATIONS,
     OPERATIONS,
@@ -20,7 +20,10 @@ from c64.machine.translator.operations import (
 from c64.machine.translator.trace import DECIMAL_KEY, Instruction
 
 STATE = "a, x, y, s, n, z, c, i, va, vo, vr, t"
-HELPERS = "m, g, limit, irq_waiting, read, write_io, store, raster, skip_turns, add_decimal, subtract_decimal"
+HELPERS = (
+    "m, g, colours, vic, limit, irq_waiting, read, write_io, store, raster, skip_turns, "
+    "add_decimal, subtract_decimal"
+)
 
 _CHECK_EVERY = 32  # cycles, at most, between two looks at the time
 _LONGEST_SKIP = 16  # instructions that a forward branch may jump over within a block
@@ -122,6 +125,10 @@ class _Emitter:
             flag, OVERFLOW
         )
         taken, not_taken = (test, f"not {test}") if when_set != (flag == ZERO) else (f"not {test}", test)
+        if instruction.branch_key == instruction.key:  # an idle loop, if taken
+            self._leave_if(taken, ~instruction.key)
+            self.cycles += 2
+            return index + 1
         self.cycles += 2
         penalty = 2 if (instruction.branch_key ^ instruction.pc + 2) & 0xFF00 else 1
         join = self._join(index, end)
@@ -208,12 +215,17 @@ class _Emitter:
         self._line(f"e = {base} + {index} & 65535")
         return Address("e", 0, 0xFFFF)
 
+    def _is_colour(self, address: Address) -> bool:
+        return self.io_visible and address.lowest >= COLOURS_START and address.highest < COLOURS_START + 0x400
+
     def _read(self, address: Address) -> str:
         if self.io_visible and address.lowest == address.highest and address.lowest in (_RASTER, _CONTROL_1):
             self.raster_reads.append(self.cycles)
             if address.lowest == _RASTER:
                 return f"(raster(t + {self.cycles}) & 255)"
         starts = [start for start, end in self.not_ram if address.overlaps(start, end)]
+        if self._is_colour(address):
+            return f"colours[{address.text} - {COLOURS_START}]"
         if not starts:
             return f"m[{address.text}]"
         if address.lowest >= starts[0]:
@@ -223,7 +235,15 @@ class _Emitter:
     def _store(self, address: Address, value: str, instruction: Instruction) -> None:
         assert instruction.next_key is not None
         store = f"store({address.text}, {value}, {self._time}, {instruction.pc})"
-        self._line(f"if not g[{address.text}]: m[{address.text}] = {value}")
+        at, unseen = address.text, f"{self._time} < vic.next_fetch"
+        if self._is_colour(address):
+            self._line(
+                f"if g[{at}] == {GUARD_IO} and {unseen}: colours[{at} - {COLOURS_START}] = {value} & 15"
+            )
+        else:
+            self._line(f"if not g[{at}]: m[{at}] = {value}")
+            if address.highest > max(address.lowest, 0xFF):  # loops that fill the screen are common
+                self._line(f"elif g[{at}] == {GUARD_MATRIX} and {unseen}: m[{at}] = {value}")
         self._line(f"elif {store}: {self._settle()}return {~instruction.next_key}")
 
     # Instructions

@@ -91,7 +91,7 @@ def _decode(memory: Memory, key: int, changing: Container[int], returns: list[in
     operand: int | None = int.from_bytes(map(memory.read, addresses), "little")
     if any(at in changing for at in addresses) and all(map(memory.is_ram, addresses)):
         operand = None
-    if opcode in BRANCHES and operand in (None, 0xFE):
+    if opcode in BRANCHES and operand is None:
         return None
     if (opcode == JMP and operand == pc) or (opcode in (JSR, JMP_INDIRECT) and operand is None):
         return None  # an idle loop is the run loop's business

@@ -77,6 +77,22 @@ class Background:
         line += (self.registers.values[reg.CONTROL_1] - line) & 7
         return line if line <= LAST_BAD_LINE else LINES_PER_FRAME
 
+    def next_use(self, address: int) -> tuple[int, int, int]:
+        """A range of graphics round the address, and the first line not yet scanned that could show it."""
+        registers, state = self.registers, self.state
+        if address == registers.idle_address:
+            return 0, 0, self.line
+        line = self.line if state.shows_row else self.next_bad_line()
+        row, in_row = divmod(address - registers.bitmap_address, 320)
+        if registers.values[reg.CONTROL_1] & (reg.BITMAP | reg.EXTENDED) != reg.BITMAP or not 0 <= row < 25:
+            start = (
+                address & ~0xFF if row < 0 or not registers.values[reg.CONTROL_1] & reg.BITMAP else address
+            )
+            return start, address | 0xFF, line  # the idle byte is always the last of a page
+        rows_ahead = row - (state.row if self.line > FIRST_BAD_LINE else 0)
+        line = LINES_PER_FRAME if rows_ahead < 0 else line + 8 * max(rows_ahead - 1, 0)
+        return address - in_row, address - in_row + 320, line
+
     def close(self, end: int) -> None:
         self.scan(end)
         if not self._plan:

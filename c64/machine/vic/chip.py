@@ -26,7 +26,7 @@ _DRAW_CYCLE = 16  # a line is drawn whole from the state at this cycle, where th
 _RASTER_IRQ, _BACKGROUND_IRQ, _SPRITE_IRQ = 1, 2, 4
 _COLLISION_IRQS = _BACKGROUND_IRQ | _SPRITE_IRQ
 _ALL_SPRITES = 0xFF
-_FRAMES_BETWEEN_SWEEPS = 256  # of guards on memory that is no longer displayed
+_FRAMES_BETWEEN_SWEEPS = 16  # of guards on memory that is no longer displayed
 
 
 @lru_cache(maxsize=256)
@@ -52,11 +52,12 @@ class Vic:
         self.timetable = timetable(bytes(LINES_PER_FRAME))
         self.frame_end = CYCLES_PER_FRAME
         self.next_fetch = 0  # until this time, the screen and its colours can change unannounced
+        self.unseen_graphics = (0, 0, 0)  # the same for a range of charset or bitmap: start, end and time
         self.last_frame = Frame()
         self._painted = b""
         self._checked_strips = 0
-        self._guarded: set[tuple[int, int, int]] = set()
-        self._guard_display()
+        self._guarded: set[tuple[int, int, int]] = set()  # start, size and guard bit
+        self._shown_lately: set[tuple[int, int, int]] = set()
 
     # The beam
 
@@ -114,7 +115,7 @@ class Vic:
         stolen = _stolen_cycles(self.sprites.shown_by_line(), phase)
         self.timetable = timetable(self.timetable.stolen[:first] + stolen[first:])
         self.frame_end = self.frame_start + self.timetable.starts[LINES_PER_FRAME]
-        self.next_fetch = 0
+        self.next_fetch, self.unseen_graphics = 0, (0, 0, 0)
 
     # Interrupts
 
@@ -172,6 +173,8 @@ class Vic:
         end = self._lines_drawn()
         if guard & GUARD_GRAPHICS:
             self.background.close(end)
+            start, stop, line = self.background.next_use(address)
+            self.unseen_graphics = (start, stop, self.frame_start + self.timetable.time(line, _DRAW_CYCLE))
         elif guard & GUARD_MATRIX:
             self.background.scan(end)
         if guard & GUARD_SPRITE:
@@ -187,10 +190,10 @@ class Vic:
         if bank != self.registers.bank:
             self._record(self._lines_drawn())
             self.registers.bank = bank
-            self._guard_display()
+            self.guard_display()
 
-    def _guard_display(self) -> None:
-        registers = self.registers
+    def guard_display(self) -> None:
+        registers, self.unseen_graphics = self.registers, (0, 0, 0)
         self._guard(registers.screen_address, 1000, GUARD_MATRIX)
         self._guard(registers.pointers_address, 8, GUARD_SPRITE)
         self._guard(registers.idle_address, 1, GUARD_GRAPHICS)
@@ -207,15 +210,22 @@ class Vic:
                 self._guard(self.sprites.shape_address(number), 63, GUARD_SPRITE)
 
     def _guard(self, start: int, size: int, bit: int) -> None:
-        if (start, size, bit) not in self._guarded and start & 0x7000 != 0x1000:
-            self._guarded.add((start, size, bit))
-            self.memory.set_guard(start, start + size, bit)
+        region = (start, size, bit)
+        if region not in self._shown_lately and start & 0x7000 != 0x1000:
+            self._shown_lately.add(region)
+            if region not in self._guarded:
+                self._guarded.add(region)
+                self.memory.set_guard(start, start + size, bit)
 
     def _sweep_guards(self) -> None:
-        for start, size, bit in self._guarded:
+        """A guard too many only costs time, so they are taken off late."""
+        for start, size, bit in self._guarded - self._shown_lately:
             self.memory.clear_guard(start, start + size, bit)
-        self._guarded.clear()
-        self._guard_display()
+            for other, other_size, other_bit in self._shown_lately:
+                if other_bit == bit and other < start + size and start < other + other_size:
+                    self.memory.set_guard(other, other + other_size, bit)
+        self._guarded, self._shown_lately = self._shown_lately, set()
+        self.guard_display()
 
     # Registers. The caller has advanced the chip.
 
@@ -256,7 +266,7 @@ class Vic:
         self._before_change_of_look(register, changed)
         values[register] = value
         if register == reg.MEMORY_POINTERS:
-            self._guard_display()
+            self.guard_display()
         return register == reg.INTERRUPT_MASK
 
     def _before_change_of_look(self, register: int, changed: int) -> None:
@@ -295,7 +305,7 @@ class Vic:
             if self._lines_drawn() <= FIRST_BAD_LINE:
                 self.bad_lines_on = bool(value & reg.DISPLAY_ON)
             self._plan_stalls(self.line + 1)
-            self._guard_display()
+            self.guard_display()
 
     # State
 
@@ -319,4 +329,4 @@ class Vic:
         self.background.load(background, so_far.bands)
         self.sprites.load(sprites, so_far.strips)
         self.last_frame, self._painted, self._checked_strips = last_frame, so_far.painted, len(so_far.strips)
-        self._guard_display()
+        self.guard_display()
