@@ -1,17 +1,18 @@
-"""Measures every collision method. `python -m tests.lessons.costs` rewrites the table in the docs."""
+"""Measures every collision method. `python -m tests.lessons.costs` rewrites the figures in the docs."""
 
 import re
 from collections.abc import Iterable
+from pathlib import Path
 
 import c64
+from c64.lessons import z80_report
 from c64.lessons.processors import Z80, Mos6502
 from c64.lessons.shapes import lesson_shapes
 from tests.lessons.oracle import OFFSETS, slowest_pair
 from tests.lessons.playing import start
 from tests.paths import ROOT
 
-PAGE = ROOT / "docs" / "lessons" / "README.md"
-TABLE = re.compile(r"^\| Method \|.*?\n(?=\n)", re.MULTILINE | re.DOTALL)
+_PAGES = ROOT / "docs" / "lessons"
 _DIRECTIONS = [(x, y) for x in ("", "left", "right") for y in ("", "up", "down")]
 _BOXES = ("BoxesOverlap",)
 _SPRITES = (*_BOXES, "SpritesOverlap", "PixelsOverlap", "ColumnsOverlap")
@@ -96,7 +97,22 @@ def table() -> str:
     )
 
 
+def _with(page: Path, part: str, measured: str) -> str:
+    text, count = re.subn(part, lambda _: measured, page.read_text(encoding="utf-8"), flags=re.DOTALL)
+    assert count == 1, f"{page} has lost the place for its figures"
+    return text
+
+
+def measured_pages() -> dict[Path, str]:
+    """The pages that give cycles, as they should read."""
+    index, z80 = _PAGES / "README.md", _PAGES / "z80.md"
+    example = "\n\n".join(z80_report((3, -1)).split("\n\n")[1:3])
+    return {
+        index: _with(index, r"\| Method \|.*?\n(?=\n)", table()),
+        z80: _with(z80, r"(?<=```text\n)moon at.*?(?=\n```)", example),
+    }
+
+
 if __name__ == "__main__":
-    measured = table()
-    PAGE.write_text(TABLE.sub(lambda _: measured, PAGE.read_text(encoding="utf-8")), encoding="utf-8")
-    print(measured, end="")
+    for page, text in measured_pages().items():
+        page.write_text(text, encoding="utf-8")

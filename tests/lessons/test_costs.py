@@ -3,7 +3,7 @@ import pytest
 from tests.lessons import costs
 
 
-def test_the_table_in_the_docs_is_what_is_measured():
+def test_the_figures_in_the_docs_are_what_is_measured():
     pytest.importorskip("z80")
-    [written] = costs.TABLE.findall(costs.PAGE.read_text(encoding="utf-8"))
-    assert written == costs.table(), "run `python -m tests.lessons.costs` to rewrite the table"
+    for page, measured in costs.measured_pages().items():
+        assert page.read_text(encoding="utf-8") == measured, "run `python -m tests.lessons.costs`"
