@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import c64
-from c64.diagnostics import BuildError, Location
+from c64.diagnostics import BuildError, Diagnostic, Location
 from c64.files import write_whole
 from c64.program import Program
 from c64.recording import Controls, read_recording
@@ -149,7 +149,13 @@ def _failure(message: str) -> BuildError:
 
 
 def _recording(options: Namespace) -> list[tuple[int, Controls]]:
-    return [] if options.input is None else read_recording(options.input)
+    if options.input is None:
+        return []
+    recording = read_recording(options.input)
+    if not recording:
+        message = "this input file holds no frames; a line looks like '30 right+fire'"
+        print(Diagnostic(Location(options.input), message, severity="warning"), file=sys.stderr)
+    return recording
 
 
 def _program(options: Namespace) -> Program:

@@ -31,16 +31,19 @@ _DOS_END_OF_FILE = "\x1a"
 def read_bytes(path: str | Path, at: Location | None = None, *, limit: int = LARGEST_FILE) -> bytes:
     """The file's contents. A failure is reported `at` the place that named the file, if there is one."""
     try:
-        # Checked before opening, because opening a pipe would wait for its writer.
         mode = os.stat(path).st_mode
+        data = None
         if stat.S_ISREG(mode):
             with open(path, "rb") as file:
                 data = file.read(limit + 1)
-            if len(data) <= limit:
-                return data
+        elif stat.S_ISFIFO(mode) and at is None and os.name == "posix":
+            data = _read_pipe(path, limit + 1) or None
+        if data is None:
+            reason = "it is a folder" if stat.S_ISDIR(mode) else "it is not an ordinary file"
+        elif len(data) > limit:
             reason = f"it is larger than {limit // 2**20} MB"
         else:
-            reason = "it is a folder" if stat.S_ISDIR(mode) else "it is not an ordinary file"
+            return data
     except FileNotFoundError:
         reason = "there is no such file"
     except OSError as error:
@@ -48,6 +51,13 @@ def read_bytes(path: str | Path, at: Location | None = None, *, limit: int = LAR
     except ValueError:
         reason = "that is not a valid file name"
     raise _unreadable(path, at, reason)
+
+
+def _read_pipe(path: str | Path, size: int) -> bytes:
+    """For `--input /dev/stdin` and the like. An ordinary open would wait for ever if it had no writer."""
+    with open(os.open(path, os.O_RDONLY | os.O_NONBLOCK), "rb") as pipe:
+        os.set_blocking(pipe.fileno(), True)
+        return pipe.read(size)
 
 
 def read_text(path: str | Path, at: Location | None = None) -> str:

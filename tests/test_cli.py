@@ -176,6 +176,22 @@ def test_a_script_sees_the_input_and_its_snapshot_can_be_run(bump64):
     assert bump64("run", "later.snap", "--input", "walk.txt", "--print", "steps")[:2] == (0, "steps=400\n")
 
 
+def test_an_empty_input_file_is_pointed_out(bump64):
+    Path("empty.txt").write_text("# nothing yet\n")
+    status, _, messages = bump64("run", "border.asm", "--input", "empty.txt")
+    assert (status, messages[:20]) == (0, "empty.txt: warning: ")
+
+
+@pytest.mark.skipif(not os.path.isdir("/dev/fd"), reason="pipes have no names here")
+def test_the_input_may_come_through_a_pipe(bump64):
+    reading, writing = os.pipe()
+    os.write(writing, b"4 right\n")
+    os.close(writing)
+    result = bump64("run", "walker.ras", *SPEED, "--input", f"/dev/fd/{reading}", "--print", "steps")
+    os.close(reading)
+    assert result == (0, "steps=40\n", "")
+
+
 def test_version():
     assert in_a_process("--version").stdout == f"bump64 {c64.__version__}\n"
 

@@ -1,6 +1,7 @@
 ; The interrupt paths, and the clock that the timer interrupt keeps.
 
 BREAK_FLAG = $10
+STRAYED = $12                   ; a jam other than the $02 of missing code, for the machine to explain
 BLINK_JIFFIES = 20
 JIFFIES_A_DAY = 24*60*60*60
 
@@ -66,11 +67,37 @@ default_nmi:
         jsr read_stop_column
         jsr STOP
         bne nmi_return
-        jmp default_brk
+        jmp abandon
 
-; BRK, and RUN/STOP with RESTORE, abandon the program.
+; A BRK past the end of the program is no one's doing: the CPU has strayed into empty memory.
+; Programs also jump here to give up, so first look for the A and X that irq_entry leaves.
         org $fe66
 default_brk:
+        cmp #BREAK_FLAG
+        bne abandon
+        txa
+        tsx
+        pha
+        txa
+        cmp stack,x
+        bne abandon
+        lda load_end            ; the CPU pushed the BRK's address plus 2
+        clc
+        adc #1
+        tay
+        lda load_end+1
+        adc #0
+        bcs abandon
+        pha
+        tya
+        cmp stack+5,x
+        pla
+        sbc stack+6,x
+        bcs abandon
+        txs
+        .byte STRAYED
+
+abandon:
         jsr default_vectors
         jsr start_chips
         jsr reset_editor

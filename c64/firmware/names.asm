@@ -16,6 +16,7 @@ input_device    = $99
 output_device   = $9a
 message_mode    = $9d
 jiffies         = $a0           ; sixtieths of a second: three bytes, the highest first
+load_end        = $ae           ; just past the program that was loaded
 tape_buffer     = $b2
 name_length     = $b7
 file_number     = $b8

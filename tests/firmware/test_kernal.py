@@ -274,7 +274,9 @@ def test_restore_does_nothing_alone_and_stops_the_program_with_run_stop(start):
     assert machine.read(0xD020, 1)[0] & 15 == 14
 
 
-@pytest.mark.parametrize("ending", ["rts", "brk", "jmp $a474", "jmp $a7ae", "jmp ($a002)", "jmp $fce2"])
+@pytest.mark.parametrize(
+    "ending", ["rts", "brk", "jmp $a474", "jmp $a7ae", "jmp ($a002)", "jmp $fce2", "jmp $fe66"]
+)
 def test_handing_back_to_basic_goes_idle(finish, ending):
     assert finish(ending).cpu.pc == 0xA474
 
@@ -293,6 +295,14 @@ digits: .byte " 2304"
         inc $0400
         rts""")
     assert (rows(machine), machine.cpu.pc) == (["!"], 0xA474)
+
+
+@pytest.mark.parametrize(("source", "address"), [("nop", 0x080E), ("jmp $4000", 0x4000)])
+def test_straying_past_the_end_of_the_program_stops_the_machine(start, source, address):
+    machine = start(source)
+    with pytest.raises(c64.MachineError):
+        machine.run_frames(1)
+    assert int.from_bytes(machine.read(0x0105 + machine.cpu.sp, 2), "little") == address + 2
 
 
 def test_a_routine_that_we_lack_is_named(finish):
