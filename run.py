@@ -153,6 +153,8 @@ def set_up_once() -> None:
 def run_bump64(arguments: "list[str]") -> int:
     # -P keeps a c64 or numpy folder in the user's current folder from being imported instead of ours.
     command = [str(PYTHON), "-P", "-m", "c64", *arguments]
+    # On Windows, Python can misread the installed path to a checkout that has accents in its name.
+    os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [str(ROOT), os.environ.get("PYTHONPATH")]))
     if os.name != "nt":
         os.execv(command[0], command)
     with subprocess.Popen(command) as child:

@@ -69,7 +69,7 @@ default_nmi:
         bne nmi_return
         jmp abandon
 
-; A BRK past the end of the program is no one's doing: the CPU has strayed into empty memory.
+; A BRK past the program's end, or in the zero page or stack, means that the CPU has strayed.
 ; Programs also jump here to give up, so first look for the A and X that irq_entry leaves.
         org $fe66
 default_brk:
@@ -81,6 +81,9 @@ default_brk:
         txa
         cmp stack,x
         bne abandon
+        lda stack+6,x
+        cmp #>$0200
+        bcc .strayed
         lda load_end            ; the CPU pushed the BRK's address plus 2
         clc
         adc #1
@@ -94,6 +97,7 @@ default_brk:
         pla
         sbc stack+6,x
         bcs abandon
+.strayed:
         txs
         .byte STRAYED
 

@@ -297,7 +297,7 @@ digits: .byte " 2304"
     assert (rows(machine), machine.cpu.pc) == (["!"], 0xA474)
 
 
-@pytest.mark.parametrize(("source", "address"), [("nop", 0x080E), ("jmp $4000", 0x4000)])
+@pytest.mark.parametrize(("source", "address"), [("nop", 0x080E), ("jmp $4000", 0x4000), ("jmp $0010", 0x10)])
 def test_straying_past_the_end_of_the_program_stops_the_machine(start, source, address):
     machine = start(source)
     with pytest.raises(c64.MachineError):
