@@ -28,7 +28,8 @@ class Lesson:
 
     def introduction(self) -> str:
         return (
-            f"Lesson {LESSONS.index(self) + 1} of {len(LESSONS)}, {self.name}: {self.summary}.\n\n"
+            f"Lesson {LESSONS.index(self) + 1} of {len(LESSONS)}: {self.name}\n"
+            f"{self.summary[0].upper()}{self.summary[1:]}.\n\n"
             f"{self.task}\n"
             "Arrows or WASD move, Space is fire, F5 pauses, F1 lists the keys.\n\n"
             f"Read along:     {self.page}\n"
