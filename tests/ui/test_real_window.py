@@ -23,7 +23,7 @@ pytestmark = pytest.mark.skipif(
 )
 
 WIDTH, HEIGHT = 1280, 720
-PATIENCE_SECONDS = 90
+PATIENCE_SECONDS = 60
 
 
 @contextmanager
@@ -75,7 +75,7 @@ class Desk:
         return self.until(lambda state: state.held == "none")
 
     def push(self, key, flag, frames=15):
-        """Holds a key until a wall has been in the way for so many frames. Returns the first and last state."""
+        """Holds a key until a wall has been in the way so long. Returns the first and last state."""
         self.do("keydown", key)
         first = self.until(lambda state: state.held != "none" and getattr(state, flag) == 1)
         return first, self.until(lambda state: state.frame >= first.frame + frames)
@@ -139,7 +139,10 @@ def test_finding_out_why_the_player_stopped(desk):
     desk.do("key", "F2", "key", "ctrl+shift+F6")
     desk.until(lambda state: state.frame == paused.frame - 10)
 
-    desk.do("key", "ctrl+p", "type", "PlayerBack\n")
+    desk.do("key", "ctrl+p")
+    desk.until(lambda state: "Type part of" in state.words)
+    desk.do("type", "PlayerBack")
+    desk.do("key", "Return")
     desk.click(str(first), where=lambda x, y: 500 < x < 580)
     desk.until(lambda state: f"collision.ras:{first}" in state.words)
     desk.click("F5")
