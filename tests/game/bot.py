@@ -127,7 +127,7 @@ class Bot:
 
     def _fetch(self, name: str) -> Iterator[int]:
         wanted = self.machine[f"TILE_{name}"]
-        yield from [0] * 2
+        yield from [0] * (HEIGHT + 1)  # for the bars to open
         while wanted in self.tiles.values() and self.machine["game_state"] == 1:
             yield self._shoot() or self._walk(lambda tile: self.tiles[tile] == wanted)
 

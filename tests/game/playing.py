@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 
 import c64
+from c64.machine import CYCLES_PER_FRAME
 from c64.program import Program
 from c64.recording import Controls, read_recording
 from tests.game.bot import FIRE, SOLID, WALKTHROUGH, middle_of
@@ -87,12 +88,10 @@ def random_input(seed: int) -> Iterator[Controls]:
 
 
 def run_measured_frame(machine: c64.Machine) -> int | None:
-    """Runs a frame, and gives its cycles up to the wait for the next, with the interrupt and the VIC's stalls.
+    """Runs a frame; gives its cycles up to the wait for the next, the interrupt and VIC stalls included.
 
     None for a frame that is not play, or that is part of a room change.
     """
-    from c64.machine import CYCLES_PER_FRAME
-
     start = machine.frame * CYCLES_PER_FRAME
     end = start + CYCLES_PER_FRAME
     playing = machine["game_state"] == PLAYING and machine.display.enabled
