@@ -158,3 +158,12 @@ def test_pixels_draws_the_shifted_rows(dx, dy, touching):
     assert machine["touching"] == (red in colours) == touching
     assert line(machine, 19) == f"PIXELS? {'YES' if touching else 'NO'}"
     assert machine["cycles"] == pytest.approx(machine.call("SpritesOverlap"), abs=4)
+
+
+@pytest.mark.parametrize("dx, dy", [(4, 0), (7, -1), (-7, 0), (26, 0), (-26, 0)])
+def test_pixels_keeps_up_with_the_beam(dx, dy):
+    machine = start("pixels")
+    place(machine, machine["MOON_X"] + dx, machine["MOON_Y"] + dy)
+    for _ in range(7):
+        machine.run_frames(1)
+        assert machine.idle
