@@ -1,5 +1,6 @@
 """What is known of a program without running it: its lines, procedures and names."""
 
+import os
 import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
@@ -20,12 +21,6 @@ def file_name(path: str) -> str:
     return PurePath(path.replace("\\", "/")).name
 
 
-def short(location: Location) -> str:
-    """A place as people say it: `collision.ras:24`."""
-    name = file_name(location.file)
-    return f"{name}:{location.line}" if location.line else name
-
-
 class CodeMap:
     def __init__(self, program: Program) -> None:
         self.program = program
@@ -36,6 +31,7 @@ class CodeMap:
         for span in program.spans:
             self._spans[span.location.file][span.location.line].append(span)
         self._line_cycles: dict[str, dict[int, int]] = {}
+        self._labels: dict[str, str] = {}
         self._used: dict[str | None, frozenset[str]] = {}
         self._sources: dict[str, list[str]] = {}
 
@@ -46,6 +42,22 @@ class CodeMap:
         """The main file, then those with code, then the rest."""
         sources = self.program.sources
         return tuple(sorted(sources, key=lambda file: (file != self.program.path, file not in self._spans)))
+
+    def file_label(self, file: str) -> str:
+        """The file's name, with as many folders as tell it from the program's other files."""
+        if file not in self._labels:
+            own, others = _parts(file, whole=True), [_parts(f, whole=True) for f in self.files if f != file]
+            lengths = (
+                n for n in range(1, len(own)) if all(_differ(own[-n:], other[-n:]) for other in others)
+            )
+            self._labels[file] = "/".join(own[-next(lengths, 1) :])
+        return self._labels[file]
+
+    def short(self, location: Location | None, address: int = 0) -> str:
+        """A place as people say it: `collision.ras:24` or, with no line, the address."""
+        if location is None or not location.line:
+            return f"${address:04x}"
+        return f"{self.file_label(location.file)}:{location.line}"
 
     def source(self, file: str) -> list[str]:
         if file not in self._sources:
@@ -216,23 +228,27 @@ class CodeMap:
             return name
         wanted = _parts(name)
         for length in range(len(wanted), 0, -1):
-            fits = [file for file in self.files if _parts(file)[-length:] == wanted[-length:]]
+            fits = [
+                file
+                for file in self.files
+                if not _differ(_parts(file, whole=True)[-length:], wanted[-length:])
+            ]
             if len(fits) == 1:
                 return fits[0]
             if fits:
-                raise DebugError(f"'{name}' could be {' or '.join(fits)}; give more of its path")
-        names = [file_name(file) for file in self.files]
+                raise DebugError(f"'{name}' could be {' or '.join(map(self.file_label, fits))}; say which")
+        names = [self.file_label(file) for file in self.files]
         hint = suggestion(file_name(name), names) or f"; it has {', '.join(names)}"
         raise DebugError(f"the program has no source file '{name}'{hint}")
 
     def _line(self, file: str, line: int) -> tuple[frozenset[int], Location]:
         count = len(self.source(file))
         if not 1 <= line <= count:
-            raise DebugError(f"{file_name(file)} has no line {line}; its lines are 1 to {count}")
+            raise DebugError(f"{self.file_label(file)} has no line {line}; its lines are 1 to {count}")
         lines = sorted(self.lines_with_code(file))
         index = bisect_left(lines, line)
         if index == len(lines):
-            raise DebugError(f"{file_name(file)} has no code on or after line {line}")
+            raise DebugError(f"{self.file_label(file)} has no code on or after line {line}")
         spans = [span for span in self.spans_of(file, lines[index]) if span.begins_line]
         return frozenset(span.start for span in spans), spans[0].location
 
@@ -266,5 +282,10 @@ def _last_up_to(symbols: list[Symbol], address: int) -> Symbol | None:
     return symbols[index - 1] if index else None
 
 
-def _parts(path: str) -> tuple[str, ...]:
-    return PurePath(path.strip().replace("\\", "/").lower()).parts
+def _parts(path: str, *, whole: bool = False) -> tuple[str, ...]:
+    path = path.strip().replace("\\", "/")
+    return PurePath(os.path.abspath(path) if whole else os.path.normpath(path)).parts
+
+
+def _differ(first: tuple[str, ...], second: tuple[str, ...]) -> bool:
+    return [part.lower() for part in first] != [part.lower() for part in second]

@@ -6,7 +6,7 @@ from itertools import combinations
 import numpy as np
 from numpy.typing import NDArray
 
-from c64.debug.code_map import CodeMap, short
+from c64.debug.code_map import CodeMap, file_name
 from c64.debug.tracing import FrameTrace, Stack, user_location
 from c64.debug.values import Place
 from c64.diagnostics import Location
@@ -53,7 +53,7 @@ class CellRead:
     row: int
     code: int
     location: Location | None
-    pc: int
+    reader: str  # that line or, with no source, the instruction's address
     lookup: Lookup | None = None
 
     @property
@@ -65,8 +65,13 @@ class CellRead:
             return self.lookup.value != 0
         return bool(self.lookup.value >> (self.code & 7) & 1)
 
+    @property
+    def is_special(self) -> bool:
+        """Neither free (0) nor a plain wall (1)."""
+        return self.lookup is not None and self.lookup.index == self.code and self.lookup.value > 1
+
     def __str__(self) -> str:
-        text = f"{_who(self.location, self.pc)} read cell ({self.column}, {self.row}): code {self.code}"
+        text = f"{self.reader} read cell ({self.column}, {self.row}): code {self.code}"
         lookup = self.lookup
         if lookup is None:
             return text
@@ -95,10 +100,6 @@ class Overlay:
     sentence: str
 
 
-def _who(location: Location | None, pc: int) -> str:
-    return short(location) if location else f"${pc:04x}"
-
-
 def mask_values(machine: Machine, table: Place) -> bytes:
     """A value for each of the 256 codes. Codes beyond a short table count as 0."""
     return table.data(machine)[:256].ljust(256, b"\0")
@@ -114,7 +115,8 @@ def cell_reads(code: CodeMap, trace: FrameTrace, screen: int, table: Place | Non
         if base is not None:
             row, column = divmod(address - base, COLUMNS)
             waiting = [*waiting[-7:], (len(found), position)]
-            found.append(CellRead(column, row, value, user_location(code, pc, stack), pc))
+            location = user_location(code, pc, stack)
+            found.append(CellRead(column, row, value, location, code.short(location, pc)))
         elif waiting and (entry := _table_entry(code, table, address)):
             name, index, size = entry
             for item in reversed(waiting):
@@ -157,7 +159,7 @@ def _register_sentence(code: CodeMap, pc: int, address: int, value: int, stack: 
         else f"sprites {', '.join(numbers[:-1])} and {numbers[-1]}"
     )
     what = "another sprite" if address == _SPRITE_HITS else "the background"
-    who = _who(user_location(code, pc, stack), pc)
+    who = code.short(user_location(code, pc, stack), pc)
     return f"{who} read ${address:04x} = %{value:08b}: {sprites} touched {what}"
 
 
@@ -200,17 +202,21 @@ def overlay(machine: Machine, code: CodeMap, traces: list[FrameTrace], table: Pl
 def _sentence(reads: list[CellRead], hardware: str | None, meeting: str | None) -> str:
     """The most telling thing that happened: what stops a player comes before what lets one pass."""
     looked_up = [read for read in reads if read.lookup]
-    if solid := [read for read in looked_up if read.solid]:
-        return str(min(solid, key=lambda read: read.lookup is not None and read.lookup.value != 1))
+    # Other code reads cells too, to draw them or for the enemies.
+    probes = [read for read in looked_up if _is_about_collisions(read.location)] or looked_up
+    if solid := [read for read in probes if read.solid]:
+        return str(min(solid, key=lambda read: read.is_special))
     if hardware or meeting:
         return hardware or meeting or ""
-    if looked_up:
-        return str(looked_up[0])
+    if probes:
+        return str(next((read for read in looked_up if read.is_special), probes[0]))
     if len(reads) > _MOST_PROBES:
-        return (
-            f"{_who(reads[-1].location, reads[-1].pc)} read {len(reads)} cells, and looked none up in a table"
-        )
+        return f"{reads[-1].reader} read {len(reads)} cells, and looked none up in a table"
     return str(reads[-1]) if reads else "the program read no screen cell, and no sprites meet"
+
+
+def _is_about_collisions(location: Location | None) -> bool:
+    return location is not None and "colli" in f"{file_name(location.file)} {location.procedure}".lower()
 
 
 def _sprites_meeting(

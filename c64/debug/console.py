@@ -112,7 +112,7 @@ class Console:
         stem = re.sub(r"[\w.]*$", "", line)
         if stem.strip():
             code = self.debugger.code
-            words = [*code.program.symbols, *(f"{Path(file).name}:" for file in code.files)]
+            words = [*code.program.symbols, *(f"{code.file_label(file)}:" for file in code.files)]
         else:
             words = [command.names[0] for command in COMMANDS]
         return sorted({stem + word for word in words if (stem + word).lower().startswith(line.lower())})

@@ -129,16 +129,13 @@ class Debugger(Inspector):
         """To just after the call of this procedure or, backwards, to just before it."""
 
         def out(moves: Moves) -> Outcome:
-            stack = self._stack()
             if self.code.is_inlined(self.machine.cpu.pc):
                 return moves.out_of_inlined(backwards=count < 0)
-            if not stack:
+            call = self._innermost_call()
+            if call is None:
                 return Outcome(False, "this is the main program; there is no call to step out of")
-            return (
-                moves.back_out()
-                if count < 0
-                else moves.out(Callee(stack[-1].level, stack[-1].return_address))
-            )
+            callee = Callee(call.level, call.return_address)
+            return moves.out(callee) if count > 0 else moves.back_out(None if call.interrupt else callee)
 
         return self._repeat("stepping out", count, out)
 

@@ -84,7 +84,8 @@ class History:
             in_call = self._call_is_due(player)
             if player.machine.cpu.pc == store.pc or in_call:
                 location = store.location if in_call else self.location_at(store.pc, rest)
-                return replace(store, cycles=rest, frame=rest // CYCLES_PER_FRAME, location=location)
+                frame, writer = rest // CYCLES_PER_FRAME, self.code.short(location, store.pc)
+                return replace(store, cycles=rest, frame=frame, location=location, writer=writer)
         return store
 
     def _call_is_due(self, player: Player) -> bool:

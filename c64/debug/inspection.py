@@ -11,7 +11,7 @@ from c64.debug.errors import DebugError
 from c64.debug.expressions import Evaluator
 from c64.debug.history import History
 from c64.debug.profiler import Profile, profile
-from c64.debug.tracing import Call, Stack, calls, guess_stack
+from c64.debug.tracing import Activation, Call, Stack, calls, guess_stack
 from c64.debug.values import Place, number_text, value_text
 from c64.debug.variables import Variable
 from c64.diagnostics import Location
@@ -58,6 +58,17 @@ class Inspector:
         if self.machine.idle and not guess_stack(self.machine, self.code):
             return ()  # where most frames start, so it is worth not tracing
         return self._history.trace().stack
+
+    def _innermost_call(self) -> Activation | None:
+        guess, procedure = guess_stack(self.machine, self.code), self.code.procedure_at(self.machine.cpu.pc)
+        is_sure = (
+            guess
+            and guess[-1].entry is not None
+            and procedure
+            and self.code.name_at(guess[-1].entry) == procedure
+        )
+        stack = guess if is_sure else self._stack()
+        return stack[-1] if stack else None
 
     def call_stack(self) -> tuple[Call, ...]:
         """Innermost first."""

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from c64.debug.code_map import CodeMap
-from c64.debug.nesting import Callee, Exit, Nesting, backwards_at_this_level, is_idle_loop
+from c64.debug.nesting import Callee, Exit, Nesting, backwards_at_this_level, is_idle_loop, previous_call
 from c64.debug.opcodes import RTI, RTS
 from c64.debug.player import NOTHING, Recorder
 from c64.debug.points import Point, Points
@@ -126,7 +126,9 @@ class Moves:
                 return outcome
             self.task.report(done, count)
         if count < 0:
-            earlier = (hit.cycles for hit in self._search.backwards(goal) if hit.cycles < origin)
+            earlier = (
+                hit.cycles for hit in self._search.backwards(goal, wanted=1 - count) if hit.cycles < origin
+            )
             starts = [origin, *islice(earlier, -count)]
             self._recorder.seek(starts[-1])
             if len(starts) <= -count:
@@ -244,9 +246,13 @@ class Moves:
         returns = self._machine.read(self._machine.cpu.pc, 1)[0] in (RTS, RTI)
         return self.back_out() if returns and self._machine.cpu.sp < level else DONE
 
-    def back_out(self) -> Outcome:
-        origin = self._machine.cycles
-        for found in backwards_at_this_level(self._search, Goal(self._code, NOTHING, self._points)):
+    def back_out(self, call: Callee | None = None) -> Outcome:
+        """Knowing the `call`, which must not be an interrupt, makes it faster."""
+        origin, goal = self._machine.cycles, Goal(self._code, NOTHING, self._points)
+        entries = (
+            [previous_call(self._search, goal, call)] if call else backwards_at_this_level(self._search, goal)
+        )
+        for found in filter(None, entries):
             self._recorder.seek(found.cycles)
             return self.instructions(-1) if isinstance(found, Exit) else _stopped_by(found)
         self._recorder.seek(origin)

@@ -1,11 +1,13 @@
 """Tells the code of one procedure from that of its callees and of interrupts, for stepping over and out."""
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from typing import Literal, NamedTuple
 
-from c64.debug.opcodes import JMP, RTI
+from c64.debug.opcodes import JMP, JSR, RTI
 from c64.debug.search import Goal, Hit, Search
 from c64.machine import Machine, Observer
+
+_WIDEST_WATCHED = 5000  # cycles
 
 
 def is_idle_loop(machine: Machine, address: int) -> bool:
@@ -47,6 +49,7 @@ class _Crossing(NamedTuple):
     kind: Literal["call", "interrupt", "return"]
     cycles: int  # at the end of the step that made it
     level: int
+    target: int = 0  # of a return to just after a JSR
 
 
 class _Crossings(Observer):
@@ -64,7 +67,10 @@ class _Crossings(Observer):
     def returned(self, pc: int, target: int) -> None:
         from_interrupt = self._machine.read(pc, 1)[0] == RTI
         if not (from_interrupt and is_idle_loop(self._machine, target)):
-            self.log.append(_Crossing("return", self._machine.cycles, self._machine.cpu.sp))
+            after_call = not from_interrupt and self._machine.read((target - 3) & 0xFFFF)[0] == JSR
+            self.log.append(
+                _Crossing("return", self._machine.cycles, self._machine.cpu.sp, target * after_call)
+            )
 
 
 class Exit(NamedTuple):
@@ -73,13 +79,32 @@ class Exit(NamedTuple):
     cycles: int
 
 
+def previous_call(search: Search, goal: Goal, callee: Callee) -> Hit | None:
+    """The JSR that entered `callee`, or a later one of the goal's breakpoints and watches."""
+    origin, site = search.machine.cycles, (callee.return_address - 3) & 0xFFFF
+    at_site = Goal(goal.code, frozenset({site}), goal.points, accept=lambda m: m.cpu.sp == callee.level)
+    return next((hit for hit in search.backwards(at_site) if hit.cycles < origin), None)
+
+
 def backwards_at_this_level(search: Search, goal: Goal) -> Iterator[Hit | Exit]:
     """Earlier hits, latest first. Inside callees and interrupts only breakpoints and watches count."""
-    machine, origin = search.machine, search.machine.cycles
+    while (call := (yield from _back_to_a_return(search, goal))) is not None:
+        search.player.seek(call.cycles)
+        hit = previous_call(search, goal, Callee(call.level, call.target))
+        if hit is None:
+            return
+        search.player.seek(hit.cycles)
+        if hit := hit if hit.point else search.hit_here(goal):
+            yield hit
+
+
+def _back_to_a_return(search: Search, goal: Goal) -> Generator[Hit | Exit, None, _Crossing | None]:
+    """Watches every instruction, as far as a call that can be passed at full speed."""
+    machine = search.machine
+    origin = end = machine.cycles
     level: int | None = None
-    for start, end in search.windows(0):
-        search.run_up_to(start)
-        crossings = _Crossings(machine)
+    for nominal_start in search.window_starts(widest=_WIDEST_WATCHED):
+        start, crossings = search.open_window(goal, nominal_start, end), _Crossings(machine)
         while hit := search.next_hit(goal, end, crossings):
             crossings.log.append(hit)
         for item in reversed(crossings.log):
@@ -88,12 +113,16 @@ def backwards_at_this_level(search: Search, goal: Goal) -> Iterator[Hit | Exit]:
             if isinstance(item, Hit):
                 if item.cycles < origin and (level is None or item.point is not None):
                     yield item
-            elif item.kind == "return":
-                level = item.level if level is None else level
-            elif level is None:
+            elif item.kind == "return" and level is None:
+                if item.target:
+                    return item
+                level = item.level
+            elif item.kind != "return" and level is None:
                 yield Exit(item.cycles)
-            elif item.level >= level:
+            elif item.kind != "return" and level is not None and item.level >= level:
                 level = None
+        end = start
     search.player.seek(search.player.timeline.start)
     if machine.cycles < origin and level is None and (hit := search.hit_here(goal)):
         yield hit
+    return None

@@ -58,9 +58,18 @@ class Player:
             self.applied, self.on_timeline = mark.applied, True
         self._horizon = applied
         try:
+            # Whoever steps back once will do it again, and should not replay all these frames again.
+            for frame in range(
+                max(machine.frame + 1, cycles // CYCLES_PER_FRAME - 1), cycles // CYCLES_PER_FRAME + 1
+            ):
+                self.run(frame * CYCLES_PER_FRAME)
+                self.keep_for_now()
             self.run(cycles)
         finally:
             self._horizon = None
+
+    def keep_for_now(self) -> None:
+        self.timeline.keep_for_now(self.machine, self.applied)
 
     def run(
         self,
@@ -135,7 +144,6 @@ class Recorder(Player):
     def __init__(self, machine: Machine) -> None:
         super().__init__(machine, Timeline(machine), in_place=True)
         self._driving = 0
-        self._replaying = False
         machine.frame_listeners.append(self._frame_started)
         machine.change_listeners.append(self._changed)
 
@@ -160,13 +168,6 @@ class Recorder(Player):
             self._driving -= 1
             self._set_alarm()
 
-    def seek(self, cycles: int, applied: int | None = None) -> None:
-        self._replaying = True
-        try:
-            super().seek(cycles, applied)
-        finally:
-            self._replaying = False
-
     def cut(self) -> None:
         self.machine.alarm = None
         self.timeline.cut(self.machine.cycles, self.applied)
@@ -175,7 +176,7 @@ class Recorder(Player):
         """Every cut is made where this player stands."""
 
     def _frame_started(self) -> None:
-        self.timeline.frame_started(self.machine, self.applied, replaying=self._replaying)
+        self.timeline.frame_started(self.machine, self.applied)
 
     def _changed(self, change: Change) -> None:
         if change.kind in ("restore", "load"):

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 
-from c64.debug.code_map import CodeMap, short
+from c64.debug.code_map import CodeMap
 from c64.debug.errors import DebugError
 from c64.debug.expressions import Evaluator
 from c64.debug.values import Place, byte_at
@@ -21,12 +21,11 @@ class Breakpoint:
     condition: str | None = None
     enabled: bool = True
     problem: str | None = None  # why it has had no effect since the last rebuild
+    line: str = ""  # `location` as people say it
     on_line: bool = field(default=False, repr=False)
 
     def __str__(self) -> str:
-        where = self.place
-        if self.location is not None and not self.on_line:
-            where += f" ({short(self.location)})"
+        where = f"{self.place} ({self.line})" if self.line and not self.on_line else self.place
         return f"breakpoint {self.number} at {where}{_remarks(self)}"
 
 
@@ -88,8 +87,8 @@ class Points:
     ) -> Breakpoint:
         addresses, location = self._code.resolve(place, file)
         point = Breakpoint(self._last_number + 1, place.strip(), addresses, location)
-        if location is not None and self._code.names_a_line(place):
-            point.place, point.on_line = short(location), True
+        point.on_line = self._code.names_a_line(place)
+        self._describe(point)
         self._add(machine, point, condition)
         return point
 
@@ -149,8 +148,12 @@ class Points:
             )
             place = f"{file}:{point.location.line}"
         point.addresses, point.location = self._code.resolve(place)
-        if point.on_line and point.location is not None:
-            point.place = short(point.location)
+        self._describe(point)
+
+    def _describe(self, point: Breakpoint) -> None:
+        point.line = self._code.short(point.location) if point.location else ""
+        if point.on_line:
+            point.place = point.line
 
 
 def moved_line(old: list[str], new: list[str], line: int) -> int:

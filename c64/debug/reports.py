@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 
-from c64.debug.code_map import short
 from c64.debug.debugger import Debugger
 from c64.debug.disassembly import Instruction
 from c64.diagnostics import Location
@@ -30,7 +29,7 @@ def table(rows: Iterable[Sequence[object]], right: Sequence[int] = ()) -> str:
 
 def where(debugger: Debugger, *, with_instruction: bool = False) -> str:
     machine, location = debugger.machine, debugger.location
-    place = short(location) if location.line else f"${machine.cpu.pc:04x}"
+    place = debugger.code.short(location, machine.cpu.pc)
     innermost = debugger.call_stack()[0].name if not location.line else location.procedure
     lines = [f"frame {machine.frame}, raster {machine.beam[0]}: {place}"]
     lines[0] += (f" in {innermost}" if innermost else "") + (", idle" if machine.idle else "")
@@ -62,9 +61,9 @@ def code(debugger: Debugger, instructions: Iterable[Instruction]) -> str:
         location = instruction.location
         if instruction.label:
             rows.append(f"{instruction.label}:")
-        if location and short(location) != line and debugger.code.is_pascal:
-            rows.append(f"  ; {short(location)}  {debugger.code.text_at(location).strip()}")
-        line = short(location) if location else None
+        if location and debugger.code.short(location) != line and debugger.code.is_pascal:
+            rows.append(f"  ; {debugger.code.short(location)}  {debugger.code.text_at(location).strip()}")
+        line = debugger.code.short(location) if location else None
         mark = ">" if instruction.address == debugger.machine.cpu.pc else " "
         rows.append(f"{mark} {instruction!s:44} {instruction.cycles}c")
     return "\n".join(rows)
@@ -98,7 +97,7 @@ def stack(debugger: Debugger) -> str:
     return table(
         (
             call.name,
-            short(call.location) if call.location else f"${call.address:04x}",
+            debugger.code.short(call.location, call.address),
             "(interrupt)" if call.interrupt else "",
         )
         for call in debugger.call_stack()
@@ -157,7 +156,12 @@ def profile(debugger: Debugger) -> str:
         lines += ["", table([("own", "total", "calls", "raster", "procedure"), *costs], right=(0, 1, 2, 3))]
     if found.lines:
         dearest = [
-            (cost.cycles, cost.runs, short(cost.location), debugger.code.text_at(cost.location).strip()[:60])
+            (
+                cost.cycles,
+                cost.runs,
+                debugger.code.short(cost.location),
+                debugger.code.text_at(cost.location).strip()[:60],
+            )
             for cost in found.lines[:_DEAREST_LINES]
         ]
         lines += ["", table([("cycles", "runs", "line", ""), *dearest], right=(0, 1))]

@@ -1,6 +1,6 @@
 """Finds the moments on a timeline at which something happens, going forwards or backwards."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -46,7 +46,7 @@ class Goal:
         self.returns_to = returns_to  # counts even if it is an idle loop
         self._addresses = addresses
         self._accept = accept
-        self._points = points
+        self.points = points
         active = points.active() if points else []
         self._breakpoints = [point for point in active if isinstance(point, Breakpoint)]
         watched: list[tuple[Watch | None, Place]] = [(p, p.place) for p in active if isinstance(p, Watch)]
@@ -82,7 +82,7 @@ class Goal:
         )
 
     def _holds(self, machine: Machine, point: Point) -> bool:
-        return self._points is None or self._points.holds(machine, point)
+        return self.points is None or self.points.holds(machine, point)
 
 
 @lru_cache(maxsize=16)
@@ -174,52 +174,62 @@ class Search:
 
     # ---- Backwards
 
-    def windows(self, earliest: int) -> Iterator[tuple[int, int]]:
-        """Ever earlier stretches (start, end] of the past, short at first since most answers are near."""
-        origin = end = self.machine.cycles
+    def window_starts(
+        self, earliest: int = 0, widest: int = _WIDEST_WINDOW, first: int = _FIRST_WINDOW
+    ) -> Iterator[int]:
+        """Ever earlier moments from which to look at the past: near at first, since most answers are."""
+        origin = start = self.machine.cycles
         earliest = max(earliest, self.player.timeline.start)
-        width = _FIRST_WINDOW
-        while end > earliest:
-            start = max(earliest, end - width)
-            yield start, end
+        while start > earliest:
+            start -= min(widest, first + (origin - start) * (10 if origin - start < STRIDE // 4 else 1))
+            start = max(start, earliest)
+            yield start
             self.task.report(origin - start, origin - earliest)
-            end = start
-            if width < CYCLES_PER_FRAME // 4:
-                width *= 4
-            else:
-                width = min(max(width, (origin - start) // 2), _WIDEST_WINDOW)
 
-    def backwards(self, goal: Goal, earliest: int = 0) -> Iterator[Hit]:
+    def open_window(self, goal: Goal, start: int, end: int) -> int:
+        """Goes to where a look at the hits in (start, end] begins. Returns the start that it really has."""
+        timeline = self.player.timeline
+        if not goal.watch:
+            self.player.seek(start)
+            return min(self.machine.cycles, end)
+        # A run-up, so that a window never opens between the bytes of one store.
+        self.player.seek(max(timeline.start, start - _LONGEST_STORE))
+        return min(max(start, self.machine.cycles), end)
+
+    def backwards(self, goal: Goal, earliest: int = 0, wanted: int = 1) -> Iterator[Hit]:
         """The hits up to and including this moment, latest first. Leaves the machine anywhere."""
-        first = self.player.timeline.start
-        for start, end in self.windows(earliest):
-            self.run_up_to(start)
-            hits = []
-            while hit := self.next_hit(goal, end):
-                hits.append(hit)
-            yield from (hit for hit in reversed(hits) if start < hit.cycles <= end)
-        if earliest <= first:
-            self.player.seek(first)
+        end = self.machine.cycles
+        for start in self.window_starts(earliest):
+            end = yield from self._within(goal, start, end, wanted + 1)
+        if earliest <= self.player.timeline.start:
+            self.player.seek(self.player.timeline.start)
             if hit := self.hit_here(goal):
                 yield hit
 
-    def run_up_to(self, cycles: int) -> None:
-        """To a moment early enough that no instruction or store that ends after `cycles` has begun."""
-        timeline = self.player.timeline
-        self.player.seek(max(timeline.start, cycles - _LONGEST_STORE))
-        if self.machine.cycles > cycles:  # through a `Machine.call`, which is the last thing to take time
-            calls = (
-                event for _, event in timeline.events_before(self.player.applied) if event.end > event.cycles
-            )
-            self.player.seek(next((event.cycles for event in calls), timeline.start))
+    def _within(self, goal: Goal, start: int, end: int, batch: int) -> Generator[Hit, None, int]:
+        """Stopping at every hit is slow, so where there are many, the later half is looked at first."""
+        start = self.open_window(goal, start, end)
+        hits: list[Hit] = []
+        while hit := self.next_hit(goal, end):
+            if start < hit.cycles <= end:
+                hits.append(hit)
+            if len(hits) >= batch and end - hit.cycles > _FIRST_WINDOW:
+                self.player.keep_for_now()
+                middle = yield from self._within(goal, (hit.cycles + end) // 2, end, batch)
+                yield from self._within(goal, hit.cycles, middle, batch)
+                break
+        yield from reversed(hits)
+        return start
 
     def rests_backwards(self) -> Iterator[int]:
         """The moments before this one at which an instruction starts, latest first."""
-        machine = self.machine
-        for start, end in self.windows(0):
+        machine, end = self.machine, self.machine.cycles
+        for start in self.window_starts(widest=_FIRST_WINDOW * 16, first=_FIRST_WINDOW // 8):
             self.player.seek(start)
+            self.player.keep_for_now()
             rests = []
             while machine.cycles < end:
                 rests.append(machine.cycles)
                 self.player.run(machine.cycles + 1)
             yield from reversed(rests)
+            end = start

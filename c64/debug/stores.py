@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from c64.debug.code_map import CodeMap, short
+from c64.debug.code_map import CodeMap
 from c64.debug.values import Place, number_text
 from c64.diagnostics import Location
 from c64.machine import Machine, Write
@@ -19,11 +19,12 @@ class Store:
     location: Location  # for a built-in's store, the line that called it
     pc: int  # of the instruction that stored its first byte
     cycles: int  # the machine's clock at that instruction
+    writer: str  # its line or, with no source, its address
     outside: bool = False  # made by the user, and not by the program
     type: Type = field(default=BYTE, repr=False)
 
     def __str__(self) -> str:
-        who = "you" if self.outside else short(self.location) if self.location.line else f"${self.pc:04x}"
+        who = "you" if self.outside else self.writer
         old, new = number_text(self.type, self.old), number_text(self.type, self.new)
         what = (
             f"stored {new} in {self.name} again" if old == new else f"changed {self.name} from {old} to {new}"
@@ -57,5 +58,6 @@ def last_store(
         location=location or Location(code.program.path),
         pc=pc,
         cycles=machine.cycles,
+        writer=code.short(location, pc),
         type=number.type,
     )

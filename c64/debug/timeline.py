@@ -9,20 +9,19 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from math import sqrt
-from sys import getsizeof
 from typing import NamedTuple
 
+from c64.debug.packing import Packed, Packer
 from c64.machine import CYCLES_PER_FRAME, Change, Checkpoint, Machine
 from c64.recording import Controls
 
-SPACING = 8  # frames between checkpoints: a step back replays fewer than this
-CHECKPOINT_BUDGET = 140 * 2**20
-EVENT_BUDGET = 40 * 2**20
+SPACING = 10  # frames between checkpoints: a step back replays fewer than this
+CHECKPOINT_BUDGET = 100_000_000  # bytes
+EVENT_BUDGET = 40_000_000
 FRAMES_PROMISED = 31 * 60 * 50  # rather than lose these, old checkpoints are spaced more widely
 
-_NEARBY = 4 * SPACING
+_NEARBY = 16
 _EVENT_SIZE = 400  # bytes, as measured
-_MARK_SIZE = 2500  # with the chips' registers
 
 
 class Event(NamedTuple):
@@ -38,34 +37,28 @@ class Event(NamedTuple):
 
 
 @dataclass(slots=True)
-class Mark:
+class _Kept:
     cycles: int
     applied: int  # how many events the checkpoint includes
-    checkpoint: Checkpoint
+    packed: Packed
     size: int = 0
+
+    @property
+    def checkpoint(self) -> Checkpoint:
+        return self.packed.unpack()
+
+
+class _Nearby(NamedTuple):
+    cycles: int
+    applied: int
+    checkpoint: Checkpoint
+
+
+Mark = _Kept | _Nearby
 
 
 def _order(mark: Mark) -> tuple[int, int]:
     return mark.cycles, mark.applied
-
-
-def _contents(checkpoint: Checkpoint) -> tuple[object, ...]:
-    return checkpoint.ram, checkpoint.colours, checkpoint.last_frame, checkpoint.frame_so_far
-
-
-def _unshared(new: tuple[object, ...], old: object, seen: set[int]) -> int:
-    """The bytes that nested tuples take, without the parts that are the very objects in `old`."""
-    olds = old if isinstance(old, tuple) and old else (None,)
-    seen.update(map(id, olds))
-    size = getsizeof(new)
-    for index, part in enumerate(new):
-        if id(part) not in seen:
-            seen.add(id(part))
-            if isinstance(part, tuple):
-                size += _unshared(part, olds[min(index, len(olds) - 1)], seen)
-            elif isinstance(part, bytes):
-                size += getsizeof(part)
-    return size
 
 
 class Timeline:
@@ -82,9 +75,10 @@ class Timeline:
         self._events: list[Event] = []
         self._forgotten = 0  # events keep their numbers when older ones are dropped
         self._event_bytes = 0
-        self._marks: list[Mark] = []
+        self._marks: list[_Kept] = []
+        self._packer = Packer()
         self._mark_bytes = 0
-        self._nearby: deque[Mark] = deque(maxlen=_NEARBY)
+        self._nearby: deque[_Nearby] = deque(maxlen=_NEARBY)
         self.keep(machine, 0)
 
     @property
@@ -135,35 +129,32 @@ class Timeline:
     def mark_before(self, cycles: int, applied: int | None = None) -> Mark:
         """The latest checkpoint from which the moment can be replayed."""
         limit = (cycles, self._forgotten + len(self._events) if applied is None else applied)
-        best = self._marks[max(0, bisect_right(self._marks, limit, key=_order) - 1)]
+        best: Mark = self._marks[max(0, bisect_right(self._marks, limit, key=_order) - 1)]
         for mark in self._nearby:
             if best.cycles < mark.cycles and _order(mark) <= limit:
                 best = mark
         return best
 
-    def frame_started(self, machine: Machine, applied: int, *, replaying: bool) -> None:
-        cycles = machine.cycles
-        if cycles // CYCLES_PER_FRAME - self._marks[-1].cycles // CYCLES_PER_FRAME >= SPACING:
+    def frame_started(self, machine: Machine, applied: int) -> None:
+        if machine.frame - self._marks[-1].cycles // CYCLES_PER_FRAME >= SPACING:
             self.keep(machine, applied)
-        elif replaying and self.mark_before(cycles).cycles != cycles:
-            # Whoever steps back once will do it again, and then has less than a frame to replay.
-            self._nearby.append(Mark(cycles, applied, machine.checkpoint()))
 
     def keep(self, machine: Machine, applied: int) -> None:
-        checkpoint = machine.checkpoint()
-        mark = Mark(machine.cycles, applied, checkpoint)
-        if self._marks and _order(mark) <= _order(self._marks[-1]):
+        if self._marks and (machine.cycles, applied) <= _order(self._marks[-1]):
             return
-        self._marks.append(mark)
+        self._marks.append(_Kept(machine.cycles, applied, self._packer.pack(machine.checkpoint())))
         self._mark_bytes += self._weigh(len(self._marks) - 1)
         if self._mark_bytes > self.checkpoint_budget or self._event_bytes > self.event_budget:
             self._economise()
 
+    def keep_for_now(self, machine: Machine, applied: int) -> None:
+        """For a search or a step back that will soon need this moment again."""
+        if self.mark_before(machine.cycles).cycles != machine.cycles:
+            self._nearby.append(_Nearby(machine.cycles, applied, machine.checkpoint()))
+
     def _weigh(self, index: int) -> int:
-        """Checkpoints share what did not change, so each is charged for what it adds to the one before."""
         mark = self._marks[index]
-        before = _contents(self._marks[index - 1].checkpoint) if index else ()
-        mark.size = _MARK_SIZE + _unshared(_contents(mark.checkpoint), before, set())
+        mark.size = mark.packed.size_after(self._marks[index - 1].packed if index else None)
         return mark.size
 
     def _economise(self) -> None:

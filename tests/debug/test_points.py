@@ -3,7 +3,7 @@
 import pytest
 
 from c64.debug import DebugError
-from tests.debug.sessions import debugging, line_of, place, remark_at
+from tests.debug.sessions import debugging, debugging_text, line_of, place, remark_at
 
 
 def test_a_breakpoint_stops_only_while_its_condition_holds():
@@ -146,3 +146,14 @@ def test_last_write_knows_the_users_own_edits_and_when_there_was_none():
     assert str(debugger.last_write("player_y")) == "you changed player_y from 100 to 60 in frame 3"
     debugger.go_to_frame(2)
     assert debugger.last_write("player_y") is None
+
+
+def test_files_of_one_name_are_told_apart(tmp_path):
+    (tmp_path / "inner").mkdir()
+    (tmp_path / "main.ras").write_text("procedure Outer();\nbegin\n  n := 1;\nend;\n")
+    text = 'program P;\nvar n : byte;\n@include "../main.ras"\nbegin\n  Outer();\nend.\n'
+    debugger = debugging_text(tmp_path / "inner", text)
+    with pytest.raises(DebugError, match=f"could be inner/main.ras or {tmp_path.name}/main.ras"):
+        debugger.break_at("main.ras:3")
+    assert str(debugger.break_at("inner/main.ras:5")) == "breakpoint 1 at inner/main.ras:5"
+    assert debugger.break_at(f"{tmp_path.name}/main.ras:3").location.procedure == "Outer"

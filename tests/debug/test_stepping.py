@@ -1,7 +1,7 @@
 """Steps of every unit are exact in both directions."""
 
 import pytest
-from hypothesis import example, given, settings
+from hypothesis import Phase, example, given, settings
 from hypothesis import strategies as st
 
 import c64
@@ -9,7 +9,9 @@ from c64.debug import DebugError
 from c64.recording import Controls
 from tests.debug.sessions import built, debugging, debugging_text, line_of, place, remark_at
 
-quick = settings(max_examples=12, deadline=None, derandomize=True, database=None)
+quick = settings(
+    max_examples=12, deadline=None, derandomize=True, database=None, phases=[Phase.explicit, Phase.generate]
+)
 runs = st.lists(st.tuples(st.integers(1, 6), st.sampled_from([0, 4, 8, 24])), max_size=4)
 
 

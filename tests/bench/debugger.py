@@ -1,0 +1,134 @@
+"""What keeping the past costs, on the game: `python tests/bench/debugger.py [--minutes 30]`.
+
+Times are the process's CPU time, and are given as ratios within this run.
+"""
+
+import argparse
+import gc
+import random
+import statistics
+import sys
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
+
+import c64
+from c64.building import game_path
+from c64.recording import Controls
+
+FRAMES_A_MINUTE = 60 * 50
+STICKS = (1, 2, 4, 8, 5, 6, 9, 10)
+
+
+def wandering(seed: int = 1) -> Iterator[Controls]:
+    """What is held, a frame at a time. Fire also starts the game, and each new try."""
+    chance = random.Random(seed)
+    while True:
+        controls = Controls(port2=chance.choice(STICKS) | (16 if chance.random() < 0.3 else 0))
+        yield from [controls] * chance.randint(4, 40)
+
+
+def seconds(action: Callable[[], object]) -> float:
+    start = time.process_time()
+    action()
+    return time.process_time() - start
+
+
+def play(machine: c64.Machine, hand: Iterator[Controls], frames: int) -> None:
+    for _ in range(frames):
+        if (controls := next(hand)) != machine.controls:
+            machine.hold(controls)
+        machine.run_frames(1)
+
+
+def overhead(program: c64.Program) -> None:
+    """Three machines take turns at the same input, so that a busy host slows all alike."""
+    plain, kept, played = (c64.Machine(program) for _ in range(3))
+    c64.Debugger(kept)
+    debugger = c64.Debugger(played)
+    hands = [wandering() for _ in range(3)]
+    players: list[Callable[[], object]] = [
+        lambda: play(plain, hands[0], 40),
+        lambda: play(kept, hands[1], 40),
+        lambda: [debugger.play_frame(next(hands[2])) for _ in range(40)],
+    ]
+    turns = [[seconds(player) for player in players] for _ in range(100)][25:]
+    bare, direct, stepped = (sum(column) for column in zip(*turns, strict=True))
+    assert plain.snapshot() == kept.snapshot() == played.snapshot()
+    print(f"a frame, without drawing: {bare / 3:.2f} ms")
+    print(f"keeping history: {direct / bare - 1:+.0%} (run_frames), {stepped / bare - 1:+.0%} (play_frame)")
+
+
+def steps_back(program: c64.Program) -> None:
+    debugger = c64.Debugger(c64.Machine(program))
+    machine, chance = debugger.machine, random.Random(2)
+    play(machine, wandering(), 3000)
+    moves: dict[str, Callable[[], object]] = {
+        "frame": lambda: debugger.step("frame", -1),
+        "line": lambda: debugger.step("line", -1),
+        "instruction": lambda: debugger.step("instruction", -1),
+        "over": lambda: debugger.step_over(-1),
+        "out": lambda: debugger.step_out(-1),
+    }
+    for name, move in moves.items():
+        ratios = []
+        for trial in range(45):
+            # Each from a cold start, with nothing left over from the step before.
+            frame = chance.randrange(500, 2900)
+            debugger.go_to_frame(frame - 40)
+            debugger.step("frame", 15)
+            forwards = seconds(lambda: machine.run_frames(25)) / 25
+            if trial % 2 or name == "out":
+                debugger.run_to("PlayerBackgroundCollide") if trial % 4 == 1 else debugger.step("line", 30)
+            ratios.append(seconds(move) / forwards)
+        ratios = ratios[5:]  # the first ones translate the program for this kind of search
+        print(
+            f"back by {name}: median {statistics.median(ratios):.1f}, most {max(ratios):.1f} frames forwards"
+        )
+
+
+def resident_megabytes() -> float:
+    gc.collect()
+    return int(Path("/proc/self/statm").read_text().split()[1]) * 4096 / 1e6
+
+
+def memory(program: c64.Program, minutes: int) -> None:
+    debugger, hand = c64.Debugger(c64.Machine(program)), wandering()
+    play(debugger.machine, hand, 100)
+    early = debugger.machine.snapshot()
+    measurable = Path("/proc/self/statm").exists()
+    before = resident_megabytes() if measurable else 0
+    for minute in range(1, minutes + 1):
+        play(debugger.machine, hand, FRAMES_A_MINUTE)
+        if minute % 10 == 0 or minute == minutes:
+            grown = f"the process has grown by {resident_megabytes() - before:.0f} MB, " if measurable else ""
+            reachable = (debugger.last_frame - debugger.first_frame) / FRAMES_A_MINUTE
+            print(
+                f"after {minute} minutes: {grown}the debugger counts {debugger.history_size / 1e6:.0f} MB, "
+                f"{reachable:.0f} minutes are reachable",
+                flush=True,
+            )
+    if debugger.go_to_frame(100):
+        debugger.machine.hold(Controls())
+        twin = c64.Machine(program)
+        twin.restore(early)
+        twin.hold(Controls())
+        assert debugger.machine.snapshot() == twin.snapshot()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("program", nargs="?", default=game_path())
+    parser.add_argument("--minutes", type=int, default=30, help="of play for the memory figure; 0 skips it")
+    options = parser.parse_args()
+    program = c64.build(options.program)
+    if options.minutes:
+        memory(program, options.minutes)
+    overhead(program)
+    steps_back(program)
+
+
+if __name__ == "__main__":
+    main()
