@@ -16,6 +16,7 @@ NEVER = 1 << 62
 
 BAD_LINE_CYCLES = 43
 _BAD_LINE_START = 11
+_LEFT_TO_CPU = bytes(max(CYCLES_PER_LINE - stolen, 0) for stolen in range(256))
 
 
 class Timetable:
@@ -23,7 +24,7 @@ class Timetable:
 
     def __init__(self, stolen: bytes) -> None:
         self.stolen = stolen  # cycles, for each line; sprites alone never take as many as a bad line
-        self.starts = list(accumulate((CYCLES_PER_LINE - cycles for cycles in stolen), initial=0))
+        self.starts = list(accumulate(stolen.translate(_LEFT_TO_CPU), initial=0))
 
     def beam(self, time: int) -> tuple[int, int]:
         """The line and the cycle within it, for a CPU time counted from the start of the frame."""

@@ -41,41 +41,53 @@ def _choose(mask: Words, where_set: Words, where_clear: Words) -> Words:
     return (where_set ^ where_clear) & mask ^ where_clear
 
 
-def _cells(band: Band, lines: Lines, backgrounds: Words) -> Words:
-    """The window's 320 pixels a line, in each of the five modes. The other three are black."""
-    bits = pattern(band, lines)
-    codes, colours = rows_of(band.codes), rows_of(band.colours)
+def _paired(bits: Bytes, pair_00: Words, pair_01: Words, pair_10: Words, pair_11: Words) -> Words:
+    low = _LOW_SET.take(bits)
+    return _choose(_HIGH_SET.take(bits), _choose(low, pair_11, pair_10), _choose(low, pair_01, pair_00))
 
-    def by_line(values: Words) -> Words:
-        spread = values.take(lines.fetch, axis=0)
+
+def _text(mode: int, bits: Bytes, colours: Bytes, backgrounds: Bytes) -> Words:
+    paper, pair_01, pair_10 = (_SOLID.take(backgrounds[:, index : index + 1]) for index in range(3))
+    if not mode & reg.MULTICOLOUR:
+        return _choose(_SET.take(bits), _SOLID.take(colours), paper)
+    ink = _SOLID.take(colours & 7)
+    return np.where(
+        colours & 8, _paired(bits, paper, pair_01, pair_10, ink), _choose(_SET.take(bits), ink, paper)
+    )
+
+
+@lru_cache(maxsize=32)
+def _text_table(mode: int, backgrounds: bytes) -> Words:
+    """The pixels for each colour times 256 plus graphics byte."""
+    colours, bits = np.indices((16, 256), np.uint8)
+    return _text(mode, bits, colours, np.frombuffer(backgrounds, np.uint8)[None]).ravel()
+
+
+def _cells(band: Band, lines: Lines, backgrounds: Bytes) -> Words:
+    """The window's 320 pixels a line, in each of the five modes. The other three are black."""
+
+    def by_line(data: bytes) -> Bytes:
+        spread = rows_of(data).take(lines.fetch, axis=0)
         if len(lines.idle):
             spread[lines.idle] = 0  # an idle line acts as if its codes and colours were 0
         return spread
 
-    def solid(numbers: Bytes) -> Words:
-        return by_line(_SOLID.take(numbers))
-
-    def paired(pair_01: Words, pair_10: Words, pair_11: Words) -> Words:
-        low = _LOW_SET.take(bits)
-        return _choose(_HIGH_SET.take(bits), _choose(low, pair_11, pair_10), _choose(low, pair_01, paper))
-
-    paper = backgrounds[:, :1]
-    if band.mode == 0:
-        return _choose(_SET.take(bits), solid(colours), paper)
-    if band.mode == reg.MULTICOLOUR:
-        ink = solid(colours & 7)
-        is_multicolour = by_line(_SET.take((colours >> 3) * np.uint8(0xFF)))
-        multicolour = paired(backgrounds[:, 1:2], backgrounds[:, 2:3], ink)
-        return _choose(is_multicolour, multicolour, _choose(_SET.take(bits), ink, paper))
+    bits, colours = pattern(band, lines), by_line(band.colours)
+    if band.mode in (0, reg.MULTICOLOUR):
+        first = backgrounds[0].tobytes()
+        if backgrounds.tobytes() == first * len(backgrounds):
+            index: NDArray[np.integer] = colours.astype(np.uint16) << 8 | bits
+            return _text_table(band.mode, first).take(index)
+        return _text(band.mode, bits, colours, backgrounds)
+    codes = by_line(band.codes)
     if band.mode == reg.EXTENDED:
-        papers = np.take_along_axis(
-            backgrounds, by_line((codes >> 6).astype(np.uint64)).astype(np.intp), axis=1
-        )
-        return _choose(_SET.take(bits), solid(colours), papers)
+        papers = np.take_along_axis(backgrounds, codes >> 6, axis=1)
+        return _choose(_SET.take(bits), _SOLID.take(colours), _SOLID.take(papers))
+    high, low = _SOLID.take(codes >> 4), _SOLID.take(codes)
     if band.mode == reg.BITMAP:
-        return _choose(_SET.take(bits), solid(codes >> 4), solid(codes))
+        return _choose(_SET.take(bits), high, low)
     if band.mode == reg.BITMAP | reg.MULTICOLOUR:
-        return paired(solid(codes >> 4), solid(codes), solid(colours))
+        return _paired(bits, _SOLID.take(backgrounds[:, :1]), high, low, _SOLID.take(colours))
     return np.zeros(bits.shape, np.uint64)
 
 
@@ -92,7 +104,7 @@ def _paint_band(band: Band) -> Bytes:
         window, window_inks = pixels[lines.window], inks[lines.window]
         left, right = _side_borders(band.columns)
         start = TEXT_LEFT + (band.columns & 7)
-        cells = _cells(band, lines, _SOLID.take(window_inks[:, 1:])).view(np.uint8)
+        cells = _cells(band, lines, window_inks[:, 1:]).view(np.uint8)
         if left < start:
             is_invalid = band.mode & reg.EXTENDED and band.mode != reg.EXTENDED
             window[:, left:start] = 0 if is_invalid else window_inks[:, 1:2]

@@ -32,14 +32,14 @@ STOLEN_BY_SPRITES = bytes(map(_stolen_by, range(256)))
 
 @lru_cache(maxsize=2048)
 def _plan(runs: tuple[Run, ...], line: int, y: int | None, step: int) -> tuple[Run, ...]:
-    """The runs from `line` on: a sprite that has started goes on, and an idle one starts below its Y."""
-    planned = []
-    free_from = line
-    for run in runs:
-        if run.first < line < run.end or (run.first == line and run.half_row):
-            half_row = run.half_row + (line - run.first) * run.step
-            free_from = line - (half_row - _HALF_ROWS) // step
-            planned.append(Run(line, free_from, half_row, step))
+    """Decides anew from `line` on: a sprite that has started goes on, and an idle one starts below its Y."""
+    planned = [run for run in runs if run.first < line or (run.first == line and run.half_row)]
+    if planned and planned[-1].end > line and planned[-1].step != step:
+        run = planned.pop()
+        half_row = _rest(run, line).half_row
+        planned += [run._replace(end=line)] * (run.first < line)
+        planned.append(Run(line, line - (half_row - _HALF_ROWS) // step, half_row, step))
+    free_from = max(line, planned[-1].end) if planned else line
     if y is not None:
         # Only 8 bits of the line are compared, so a low Y matches twice. Line 0 follows line 311.
         for first in ((y + 257) % LINES_PER_FRAME if y == 55 else -1, y + 1, y + 257):
@@ -66,23 +66,17 @@ class Sprites:
         self._recorded = [0] * 8  # for each sprite, the first line that is not yet in a strip
 
     def plan(self, sprites: int, line: int) -> None:
-        """Decides anew from `line` on. What the old plan still shows above that line is kept."""
+        for number, runs in enumerate(self.runs):
+            if sprites >> number & 1:
+                self.runs[number] = _plan(runs, line, *self._y_and_step(number))
+
+    def _y_and_step(self, number: int) -> tuple[int | None, int]:
         values = self.registers.values
-        for number in range(8):
-            bit = 1 << number
-            runs = self.runs[number]
-            if sprites & bit and (runs or values[reg.SPRITES_ENABLED] & bit):
-                y = values[2 * number + 1] if values[reg.SPRITES_ENABLED] & bit else None
-                recorded = self._recorded[number]
-                past = [
-                    run._replace(end=min(run.end, line))
-                    for run in runs
-                    if recorded < run.end and run.first < line
-                ]
-                self.runs[number] = (*past, *_plan(runs, line, y, 1 if values[reg.EXPAND_Y] & bit else 2))
+        y = values[2 * number + 1] if values[reg.SPRITES_ENABLED] >> number & 1 else None
+        return y, 2 - (values[reg.EXPAND_Y] >> number & 1)
 
     def shown_by_line(self) -> bytes:
-        """For each line still to come, the sprites that show on it."""
+        """For each line, the sprites that show on it."""
         lines = sum([_line_bytes(runs) << number for number, runs in enumerate(self.runs) if runs])
         return lines.to_bytes(LINES_PER_FRAME, "little")
 
@@ -123,12 +117,9 @@ class Sprites:
 
     def finish_frame(self) -> tuple[Strip, ...]:
         strips, self.strips = tuple(self.strips), []
-        values = self.registers.values
         for number, runs in enumerate(self.runs):
-            bit = 1 << number
-            if runs or values[reg.SPRITES_ENABLED] & bit:
-                y = values[2 * number + 1] if values[reg.SPRITES_ENABLED] & bit else None
-                self.runs[number] = _plan_frame(runs[-1:], y, 1 if values[reg.EXPAND_Y] & bit else 2)
+            if runs or self.registers.values[reg.SPRITES_ENABLED] >> number & 1:
+                self.runs[number] = _plan_frame(runs[-1:], *self._y_and_step(number))
         self._recorded = [0] * 8
         return strips
 
@@ -152,5 +143,6 @@ def _rest(run: Run, line: int) -> Run:
 
 @lru_cache(maxsize=2048)
 def _plan_frame(last: tuple[Run, ...], y: int | None, step: int) -> tuple[Run, ...]:
-    moved = (run._replace(first=run.first - LINES_PER_FRAME, end=run.end - LINES_PER_FRAME) for run in last)
+    rests = (_rest(run, LINES_PER_FRAME) for run in last if run.end > LINES_PER_FRAME)
+    moved = (run._replace(first=0, end=run.end - LINES_PER_FRAME) for run in rests)
     return _plan(tuple(moved), 0, y, step)
