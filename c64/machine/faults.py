@@ -4,6 +4,8 @@ from c64.machine.board import Board
 from c64.machine.errors import MachineError
 from c64.program import Program
 
+_STRAY_BRK = 0x12  # our KERNAL jams on this for a BRK outside the program, with six bytes on the stack
+
 
 def _error(board: Board, program: Program, message: str) -> MachineError:
     span = program.span_at(board.cpu.pc)
@@ -12,7 +14,15 @@ def _error(board: Board, program: Program, message: str) -> MachineError:
 
 def jammed(board: Board, program: Program) -> MachineError:
     pc = board.cpu.pc
-    if board.memory.rom_at[pc >> 12] is not None and pc >> 12 != 0xD:
+    in_rom = board.memory.rom_at[pc >> 12] is not None and pc >> 12 != 0xD
+    if in_rom and board.peek(pc) == _STRAY_BRK:
+        low, high = (board.ram[0x100 + (board.cpu.sp + depth & 0xFF)] for depth in (5, 6))
+        address = (high * 256 + low - 2) & 0xFFFF
+        return MachineError(
+            f"the program ran into empty memory at ${address:04X}; a jump went astray, or the file is cut off",
+            address,
+        )
+    if in_rom:
         rom = "KERNAL" if pc >= 0xE000 else "BASIC"
         message = (
             f"the program jumped to ${pc:04X}, a part of the {rom} ROM that is missing; "

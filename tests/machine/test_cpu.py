@@ -89,6 +89,11 @@ def test_a_jump_into_missing_rom_names_the_address_and_the_option():
         machine("jsr $b7f7").run_frames(1)
 
 
+def test_running_into_empty_memory_names_the_place():
+    with pytest.raises(MachineError, match=r"empty memory at \$5000"):
+        machine("jmp $5000").run_frames(1)
+
+
 def test_a_program_that_returns_goes_idle():
     m = machine("inc $20 / rts")
     m.run_frames(3)
