@@ -34,7 +34,9 @@ def generate(module: ir.Module) -> Program:
         raise BuildError(_quoting_source(module, item) for item in error.diagnostics) from None
     main = listing.ops[module.main]
     first_line = next((line for line, op in main if op.name == "mark"), main[0][0])
-    warnings = [_quoting_source(module, item) for item in memory_map.warnings(generated, listing, assembled)]
+    warnings = [
+        _quoting_source(module, item) for item in memory_map.warnings(usage, generated, listing, assembled)
+    ]
     return Program(
         prg=assembled.prg,
         start=assembled.labels[START],

@@ -2,23 +2,27 @@
 
 from c64.asm import Assembled
 from c64.diagnostics import Diagnostic
+from c64.pascal import ir
 from c64.pascal.backend.generator import Generated
 from c64.pascal.backend.listing import Listing
+from c64.pascal.backend.usage import Usage
 
-_HIDDEN_BY = {0xA000: "the BASIC ROM", 0xD000: "the I/O chips"}
+_BASIC_ROM, _CHIPS = 0xA000, 0xD000
+_BANKING_PORT = ir.Const(1, 2)
 
 
-def warnings(generated: Generated, listing: Listing, assembled: Assembled) -> list[Diagnostic]:
+def warnings(usage: Usage, generated: Generated, listing: Listing, assembled: Assembled) -> list[Diagnostic]:
     """Blocks of bytes that overlap each other are the assembler's to refuse."""
     found = []
+    borders = {_CHIPS: "where loading it would write to the I/O chips"}
+    if not _switches_banks(usage):
+        borders[_BASIC_ROM] = "where the BASIC ROM hides it; start the program with setmemoryconfig(1, 1, 0)"
     for region, _, last_line in listing.blocks:
         start, end = region.address, sum(assembled.placements[last_line])
         block = f"'{region.name}' (${start:04x}-${end - 1:04x})"
-        for border, cover in _HIDDEN_BY.items():
+        for border, trouble in borders.items():
             if start < border < end:
-                message = (
-                    f"{block} runs past ${border:04x}, and is hidden there by {cover} until it banks that out"
-                )
+                message = f"{block} runs past ${border:04x}, {trouble}"
                 found.append(Diagnostic(region.location, message, severity="warning"))
         for variable in generated.variables:
             address = variable.address
@@ -29,3 +33,8 @@ def warnings(generated: Generated, listing: Listing, assembled: Assembled) -> li
                 message = f"'{variable.name}' at ${address:04x} lies on {block}, and writing it damages that"
                 found.append(Diagnostic(variable.location, message, severity="warning"))
     return found
+
+
+def _switches_banks(usage: Usage) -> bool:
+    in_assembly = (first for facts in usage.assembly.values() for first, _, _ in facts.operands)
+    return any(memory.address == _BANKING_PORT for memory in usage.fixed_addresses) or 1 in in_assembly

@@ -65,6 +65,9 @@ def test_blocks_that_overlap_are_both_named(build):
 def test_a_program_that_grows_under_the_basic_rom_is_warned_of(build):
     (warning,) = build("program P; var big : array[40000] of byte; begin end.").warnings
     assert "BASIC ROM" in warning.message
+    assert not build(
+        "program P; var big : array[40000] of byte; begin setmemoryconfig(1, 1, 0); end."
+    ).warnings
 
 
 def test_a_buffer_on_top_of_the_program_is_warned_of(build):

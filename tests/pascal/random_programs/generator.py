@@ -65,11 +65,15 @@ class Generator:
         pick = self.random
         parameters = [Place(f"p{number}_{n}", pick.choice(self.types)) for n in range(pick.randint(0, 3))]
         routine = tree.Routine(f"R{number}", parameters, pick.choice([None, *self.types, *self.types]))
-        outside = self.writable
-        self.writable = outside + parameters
+        routine.inline = pick.random() < 0.25
+        outside = self.writable, self.read_only
+        if routine.inline:  # storing to its parameter would change the argument
+            self.read_only = self.read_only + parameters
+        else:
+            self.writable = self.writable + parameters
         routine.body = self.statements(pick.randint(0, 3), 1)
         routine.value = routine.result and self.expression(2)
-        self.writable = outside
+        self.writable, self.read_only = outside
         return routine
 
     def recursive(self, number):
@@ -140,8 +144,11 @@ class Generator:
             )
         if chance < 0.35 and functions:
             return self.call(pick.choice(functions), depth)
-        if chance < 0.43:
-            return tree.Unary(pick.choice(["-", "not", "lo", "hi"]), self.variable_expression(depth - 1))
+        if chance < 0.45:
+            operator = pick.choice(["-", "not", "lo", "hi", *tree.CASTS])
+            return tree.Unary(operator, self.variable_expression(depth - 1))
+        if chance < 0.47:
+            return Binary("+", tree.Truth(self.condition(depth - 1)), self.variable_expression(depth - 1))
         operator, left = pick.choice(_OPERATORS), self.variable_expression(depth - 1)
         if operator in ("<<", ">>"):
             masked = Binary("&", self.variable_expression(depth - 2), Number(pick.choice([7, 15, 31, 259])))

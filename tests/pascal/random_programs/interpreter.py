@@ -27,8 +27,11 @@ def kind(node):
             return 1 if -128 <= value < 256 else 2 if -32768 <= value < 65536 else 3, None
         case tree.Place(type=type_) | tree.Call(tree.Routine(result=type_)):
             return type_.width, type_.signed
-        case tree.Unary("lo" | "hi"):
+        case tree.Unary("lo" | "hi") | tree.Truth():
             return 1, False
+        case tree.Unary(cast, operand) if cast in tree.CASTS:
+            width, signed = kind(operand)
+            return tree.CASTS[cast], signed and width < tree.CASTS[cast]
         case tree.Unary(_, operand) | tree.Binary("<<" | ">>", operand):
             return kind(operand)
     sides = kind(node.left), kind(node.right)
@@ -71,6 +74,10 @@ class Interpreter:
                 result = self.value(operand) % 256
             case tree.Unary("hi", operand):
                 result = self.value(operand, 2) // 256 % 256
+            case tree.Unary(cast, operand) if cast in tree.CASTS:
+                result = wrap(self.value(operand, tree.CASTS[cast]), *kind(node))
+            case tree.Truth(condition):
+                result = int(self.holds(condition))
             case tree.Unary(sign, operand):
                 result = -self.at_width(operand, width) - (sign == "not")
             case tree.Binary("<<", left, right):

@@ -14,6 +14,7 @@ class Scalar:
 
 BYTE, INTEGER = Scalar(1), Scalar(2)
 SCALARS = [Scalar(width, signed) for width in (1, 2, 3) for signed in (False, True)]
+CASTS = {"byte": 1, "integer": 2, "long": 3}
 
 
 @dataclass(frozen=True)
@@ -52,12 +53,22 @@ class Binary:
 
 @dataclass(frozen=True)
 class Unary:
-    operator: str  # "-", "not", "lo" or "hi"
+    operator: str  # "-", "not", "lo", "hi", or one of CASTS
     operand: object
 
     def __str__(self):
         text = f"{self.operator}({self.operand})"
-        return text if self.operator in ("lo", "hi") else f"({text})"
+        return f"({text})" if self.operator in ("-", "not") else text
+
+
+@dataclass(frozen=True)
+class Truth:
+    """A condition, used as the number 0 or 1."""
+
+    condition: object
+
+    def __str__(self):
+        return str(self.condition)
 
 
 @dataclass(frozen=True)
