@@ -70,7 +70,7 @@ def test_the_title_shows_the_controls_plays_a_tune_and_waits_for_fire():
     hertz = [pitch * 985248 / 2**24 for pitch in pitches[:4]]
     assert hertz == pytest.approx([392.0, 440.0, 523.25, 659.26], rel=0.001)  # G4 A4 C5 E5
     hold(game, 15, fire=True)
-    assert (game["game_state"], game["ammo"]) == (PLAYING, 20)
+    assert (game["game_state"], game["ammo"]) == (PLAYING, 30)
 
 
 @pytest.mark.parametrize("song", ["TITLE", "EXPLORE", "BARON", "LOST"])
@@ -195,7 +195,7 @@ def test_ketchup_defeats_an_onion(game, hot_sauce, shots):
         assert game["enemies_left"] == 1
         hold(game, 1, fire=True)
         hold(game, 19)
-    assert (game["enemies_left"], game["ammo"]) == (0, 20 - shots)
+    assert (game["enemies_left"], game["ammo"]) == (0, 30 - shots)
 
 
 def test_holding_fire_keeps_the_aim(game):
