@@ -3,6 +3,8 @@
 import os
 import re
 import shlex
+import shutil
+import sys
 from contextlib import suppress
 from pathlib import Path
 
@@ -41,7 +43,7 @@ def _next_steps(target: Path, lesson: Lesson | None) -> list[tuple[str, str]]:
         steps += [
             ("Move a wall", f"edit {target / 'assets' / 'rooms.txt'}"),
             ("Change a rule", f"edit {target / 'main.ras'}"),
-            ("Test it", f"python -m pytest {_quoted(target)}"),
+            ("Test it", f"{_this_python()} -m pytest {_quoted(target)}"),
         ]
     return [*steps, ("Export it", f"bump64 build {program} -o {_quoted(target / 'game.prg')}")]
 
@@ -103,6 +105,13 @@ def _write_all(folder: Path, files: dict[str, str]) -> None:
 
 def _refusal(folder: Path, reason: str) -> BuildError:
     return BuildError.at(Location(str(folder)), f"cannot start a project here: {reason}")
+
+
+def _this_python() -> str:
+    """The test imports c64, so it needs this interpreter, which run.py and pipx keep off the PATH."""
+    on_path = shutil.which("python")
+    same = on_path is not None and Path(on_path).parent == Path(sys.executable).parent
+    return "python" if same else _quoted(Path(sys.executable))
 
 
 def _quoted(path: Path) -> str:

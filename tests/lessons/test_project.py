@@ -37,11 +37,18 @@ def test_a_new_wall_and_a_new_rule_take_effect(folder):
     assert (machine["player_x"], machine["score"]) == (83, 25)
 
 
+def test_spikes_cost_one_life_and_a_pause(folder):
+    edit(folder / "assets" / "rooms.txt", "#$...$........$...$#", "#$...$...^....$...$#")
+    machine = start(folder / "main.ras")
+    hold(machine, "down", 40)
+    assert machine["lives"] == 2
+
+
 def test_the_game_can_be_lost_restarted_and_won(folder):
     machine = start(folder / "main.ras")
     for _ in range(3):
         hold(machine, "left", 1)
-        place(machine, machine["ghost_x"], machine["ghost_y"])
+        place(machine, machine["ghost_x"], machine["ghost_y"], frames=45)
     assert line(machine, 24).startswith("GAME OVER")
     hold(machine, "fire", 15)
     assert (machine["lives"], machine["coins_left"]) == (3, 8)
