@@ -16,7 +16,7 @@ from c64.pascal.reporting import DEEPEST_NESTING, Problem, Reporter
 from c64.pascal.sources import Sources
 from c64.pascal.tokens import Token
 
-_MOST_EXPANDED = 300_000  # tokens; defines that each use the last one twice would never finish
+_MOST_EXPANDED = 50_000  # tokens beyond one for each character: defines that double would never finish
 _MOST_FILES = 5_000
 _DEFINE_IN_TEXT = re.compile(r"@(\w+)")
 _VALUE = re.compile(r"[-^#(]*[$%]?[\w:]+\)*(?: *[-+*/&|] *[-^#(]*[$%]?[\w:]+\)*)*", re.ASCII)
@@ -252,7 +252,7 @@ class Preprocessor:
     def _expand(self, token: Token, use: Token, output: list[Token], within: tuple[str, ...]) -> None:
         """Appends what `token` stands for, placed at `use`, so that errors point where it is used."""
         self._expanded += 1
-        if self._expanded > _MOST_EXPANDED:
+        if self._expanded > _MOST_EXPANDED + self._characters:
             raise self.reporter.fatal(use, f"defines expand to more than {_MOST_EXPANDED} tokens")
         if token.kind == "directive" and token.text in self._defines:
             if token.text in within:

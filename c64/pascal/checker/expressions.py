@@ -92,7 +92,7 @@ class ExpressionChecker(Names):
         if found.type is types.NOTHING:
             found = self._left_in_registers(found, types.number(min(target.width, 2)), token)
         found = self.as_value(found, token)
-        if isinstance(found, checked.Number) and not target.holds(found.value):
+        if isinstance(found, checked.Number) and not _fits(found, target):
             cut = target.wrap(found.value)
             self.reporter.warn(token, f"{found.value} does not fit in {a(target)}, and is cut to {cut}")
         return found
@@ -333,6 +333,11 @@ class ExpressionChecker(Names):
         variable = Variable("_text", token, types.string_of(len(data), screen_codes), data=data, library=True)
         self.variables.append(variable)
         return checked.Named(variable.type, variable)
+
+
+def _fits(number: checked.Number, target: Type) -> bool:
+    """`not 128` is -129 at full precision, yet still a byte."""
+    return target.holds(number.value) or (number.type.width <= target.width and target.holds(~number.value))
 
 
 def _could_be_port(place: checked.Place) -> bool:

@@ -6,6 +6,7 @@ import pytest
 from c64.pascal.builtins.table import BUILTINS, UNSUPPORTED
 from tests.paths import ROOT
 
+ADDRESSES = ("address", "source", "target")
 DATA = """t : array[8] of byte = (1, 2, 3, 4, 5, 6, 7, 8); u : array[8] of byte; p, q : pointer;
 n : byte = 3; r : byte; w : integer; v : integer = 1000; s : signed byte = -5;"""
 
@@ -28,7 +29,10 @@ def test_every_builtin_builds_without_a_warning(pascal):
             "text": '"A"',
             "kernal": "1",
         }
-        return ", ".join(special.get(name, "2") for name in re.findall(r"\w+", signature)[1:])
+        return ", ".join(
+            special.get(name, "#t" if name in ADDRESSES else "2")
+            for name in re.findall(r"\w+", signature)[1:]
+        )
 
     statements = []
     for builtin in BUILTINS.values():
@@ -56,23 +60,51 @@ def test_every_builtin_builds_without_a_warning(pascal):
         ("r := getbit(t[4], 2) + 2 * getbit(t[7], n) + 4 * getbit(t[4], n)", "r", 3),
         ("incrange(n, 1, 4); decrange(r, 255, 42); r += n", "r", 43),
         ("r := isoverlapping(10, 10, 13, 7, n) + 2 * isoverlappingwh(10, 10, 13, 7, n, 2)", "r", 1),
-        ("p := #u; poke(p, n, 9); poke(#u, 0, peek(t, n)); setlo(u + 6, 1); sethi(u + 6, 2)", "u", [4, 0, 0, 9, 0, 0, 1, 2]),
+        (
+            "p := #u; poke(p, n, 9); poke(#u, 0, peek(t, n)); setlo(u + 6, 1); sethi(u + 6, 2)",
+            "u",
+            [4, 0, 0, 9, 0, 0, 1, 2],
+        ),
         ("poke(^$C000, v, 6); poke(r, 0, peek(^$C000, 1000))", "r", 6),
-        ("p := #u + 2; fill(#u, 1, 2); fill(p, n, n); fill(p + n, 7, 1); fillfast(#u + 6, 9, 0)", "u", [1, 1, 3, 3, 3, 7, 9, 0]),
-        ("p := #u + 2; memcpy(#t, 1, #u, 2); memcpy(#t, 0, p, 2); memcpy(p, 1, p + 2, n)", "u", [2, 3, 1, 2, 2, 2, 2, 0]),
-        ("memcpyfast(#t, 0, #t + 1, 3); p := #t + 4; memcpyfast(p, 0, p + 1, n)", "t", [1, 1, 2, 3, 5, 5, 6, 7]),
-        ("p := #t; memcpyunroll(p, 1, #t, 2); memcpyunrollreverse(#t, 4, p + 5, 3)", "t", [2, 3, 3, 4, 5, 5, 6, 7]),
-        ("copybytesshift(#t, #u, 2, n, 0); copybytesshift(#t, #u + 2, 2, 1, 3)", "u", [8, 16, 128, 1, 0, 0, 0, 0]),
+        (
+            "p := #u + 2; fill(#u, 1, 2); fill(p, n, n); fill(p + n, 7, 1); fillfast(#u + 6, 9, 0)",
+            "u",
+            [1, 1, 3, 3, 3, 7, 9, 0],
+        ),
+        (
+            "p := #u + 2; memcpy(#t, 1, #u, 2); memcpy(#t, 0, p, 2); memcpy(p, 1, p + 2, n)",
+            "u",
+            [2, 3, 1, 2, 2, 2, 2, 0],
+        ),
+        (
+            "memcpyfast(#t, 0, #t + 1, 3); p := #t + 4; memcpyfast(p, 0, p + 1, n)",
+            "t",
+            [1, 1, 2, 3, 5, 5, 6, 7],
+        ),
+        (
+            "p := #t; memcpyunroll(p, 1, #t, 2); memcpyunrollreverse(#t, 4, p + 5, 3)",
+            "t",
+            [2, 3, 3, 4, 5, 5, 6, 7],
+        ),
+        (
+            "copybytesshift(#t, #u, 2, n, 0); copybytesshift(#t, #u + 2, 2, 1, 3)",
+            "u",
+            [8, 16, 128, 1, 0, 0, 0, 0],
+        ),
         ("rightbitshift(#t, 1)", "t", [128, 1, 129, 2, 130, 3, 131, 4]),
         ("rightbitshift(#t, 1); leftbitshift(#t, 1)", "t", [1, 2, 3, 4, 5, 6, 7, 8]),
         ("createaddresstable(#u, $0400, 40, 4); w := addresstable(#u, 2, n)", "w", 0x047A),
         ('r := strcmp("AB", "AB") + 2 * strcmp("AB", "ABC") + 4 * strcmp("B", "A")', "r", 1),
-        ('strsplit("a1,Z", #u, 44); strtoupper(#u); strtolower(strgetfromindex(#u, 1))', "u", [65, 49, 0, 122, 0, 0, 0, 0]),
+        (
+            'strsplit("a1,Z", #u, 44); strtoupper(#u); strtolower(strgetfromindex(#u, 1))',
+            "u",
+            [65, 49, 0, 122, 0, 0, 0, 0],
+        ),
         ("u[0] := $99; bcdadd(#u, #t, 2); bcdsub(#u + 1, #t + 3, 2)", "u", [0, 0x99, 0x94, 0, 0, 0, 0, 0]),
         ("r := bcdcompare(#t + 1, #t, 2) + 2 * bcdcompare(#t, #t, 2) + 4 * bcdisequal(#t, #t, 3)", "r", 5),
         ("w := sine[0] + sine[64] * 256 + sine[192]", "w", 0xFF81),
     ],
-)  # fmt: skip
+)
 def test_result(pascal, statements, name, expected):
     assert pascal.run(DATA, statements)[name] == expected
 
@@ -80,18 +112,49 @@ def test_result(pascal, statements, name, expected):
 @pytest.mark.parametrize(
     ("statements", "address", "expected"),
     [
-        ("spritepos(300, 50, 1); spritepos(v, 60, n); spritepos(20, 70, n - 1)", 0xD002, [44, 50, 20, 70, 232, 60]),
-        ("^$D010 := $85; spritepos(300, 0, 1); spritepos(v, 0, n); spritepos(9, 0, n - 1); spritepos(9, 0, 0)", 0xD010, [0x8A]),
+        (
+            "spritepos(300, 50, 1); spritepos(v, 60, n); spritepos(20, 70, n - 1)",
+            0xD002,
+            [44, 50, 20, 70, 232, 60],
+        ),
+        (
+            "^$D010 := $85; spritepos(300, 0, 1); spritepos(v, 0, n); spritepos(9, 0, n - 1);"
+            "spritepos(9, 0, 0)",
+            0xD010,
+            [0x8A],
+        ),
         ("setspriteloc(n, 200, 1)", 0x47FB, [200]),
         ("setcharsetlocation($7000); setscreenlocation($4800)", 0xD018, [0x2D]),
         ("setcharsetandscreenlocation($2000, $0C00)", 0xD018, [0x39]),
         ("setmulticolormode(); scrollx(n); hideborderx(1)", 0xD016, [0xD3]),
-        ("setbitmapmode(); scrolly(5); hidebordery(1); screenoff(); r := SCREEN_CTRL & 127; ^$C000 := r", 0xC000, [0x25]),
-        ("setmemoryconfig(1, 1, 0); ^$C000 := ^$01 & 7; preventirq(); setmemoryconfig(1, 0, 0); ^$C001 := ^$01 & 7", 0xC000, [6, 5]),
+        (
+            "setbitmapmode(); scrolly(5); hidebordery(1); screenoff(); r := SCREEN_CTRL & 127; ^$C000 := r",
+            0xC000,
+            [0x25],
+        ),
+        (
+            "setmemoryconfig(1, 1, 0); ^$C000 := ^$01 & 7; preventirq();"
+            "setmemoryconfig(1, 0, 0); ^$C001 := ^$01 & 7",
+            0xC000,
+            [6, 5],
+        ),
         ("clearscreen(7, $C000); p := $C001; clearscreen(n, p)", 0xC3E7, [3, 3, 0]),
-        ("clearscreen(7, $C000); copyfullscreen($C000, $C400); p := $C400; copyfullscreen(p, $C800)", 0xCBE6, [7, 7, 0]),
-        ("clearscreen(7, $C000); blockmemcpy($C000, $C800, 2); clearbitmap($C800, 1)", 0xC8FF, [0, *[7] * 256, 0]),
-        ("memcpy(#t, 0, $C028, 8); copyhalfscreen($C001, $C401, 2, 0, 0); copyhalfscreen($C400, $C402, 2, 1, 1)", 0xC428, [1, 2, 1, 2, 3]),
+        (
+            "clearscreen(7, $C000); copyfullscreen($C000, $C400); p := $C400; copyfullscreen(p, $C800)",
+            0xCBE6,
+            [7, 7, 0],
+        ),
+        (
+            "clearscreen(7, $C000); blockmemcpy($C000, $C800, 2); clearbitmap($C800, 1)",
+            0xC8FF,
+            [0, *[7] * 256, 0],
+        ),
+        (
+            "memcpy(#t, 0, $C028, 8); copyhalfscreen($C001, $C401, 2, 0, 0);"
+            "copyhalfscreen($C428, $C42A, 1, 1, 1)",
+            0xC428,
+            [1, 2, 1, 2, 3],
+        ),
         ("clearscreen($12, $C000); transformcolors(#t, $C000)", 0xC3E7, [0x23, 0]),
         ("moveto(0, 0, $C0); tile(#t, #t + 1, #t + 2, #t + 3, n, 2)", 0xC000, [4, 5, 6, 7]),
         ('moveto(0, 0, $C0); printstring("HI 1!", 1, 3)', 0xC000, [9, 32, 49, 0]),
@@ -99,9 +162,13 @@ def test_result(pascal, statements, name, expected):
         ("moveto(0, 0, $C0); printdecimal(v + 209, 2)", 0xC000, list(b"209\0")),
         ("moveto(0, 0, $C0); printnumber($A7)", 0xC000, [1, 55, 0]),
         ("moveto(0, 0, $C0); bcdprint(#t, 2)", 0xC000, list(b"0201\0")),
-        ("createaddresstable(#u, $C000, 4, 4); drawtextbox(#u, #t, 0, 1, 4, 3)", 0xC004, [1, 2, 2, 3, 8, 0, 0, 4, 7, 6, 6, 5]),
+        (
+            "createaddresstable(#u, $C000, 4, 4); drawtextbox(#u, #t, 0, 1, 4, 3)",
+            0xC004,
+            [1, 2, 2, 3, 8, 0, 0, 4, 7, 6, 6, 5],
+        ),
     ],
-)  # fmt: skip
+)
 def test_memory(pascal, statements, address, expected):
     machine = pascal.run(DATA, f"clearbitmap($C000, 16); {statements}")
     assert list(machine.read(address, len(expected))) == expected
@@ -118,7 +185,8 @@ def test_moveto_reaches_every_row(pascal):
 def test_sqrt_and_atan2(pascal):
     machine = pascal.run(
         "i : byte; roots, angles : array[256] of byte;",
-        "for i := 0 to 256 do begin roots[i] := sqrt(i * 257); angles[i] := atan2(70, i & 15 * 9, 70, i / 16 * 9) end",
+        "for i := 0 to 256 do begin roots[i] := sqrt(i * 257);"
+        "angles[i] := atan2(70, i & 15 * 9, 70, i / 16 * 9) end",
     )
     assert machine["roots"] == [math.isqrt(i * 257) for i in range(256)]
     exact = [math.atan2(i // 16 * 9 - 70, i % 16 * 9 - 70) * 128 / math.pi for i in range(256)]
@@ -164,8 +232,15 @@ def test_readjoy_tells_a_new_press_from_a_held_one(pascal):
 
 @pytest.mark.parametrize(
     ("key", "constant", "code"),
-    [("A", "A", 65), ("Q", "Q", 81), ("0", "0", 48), ("SPACE", "SPACE", 32), ("RETURN", "ENTER", 0x8E), ("F7", "F7", 136)],
-)  # fmt: skip
+    [
+        ("A", "A", 65),
+        ("Q", "Q", 81),
+        ("0", "0", 48),
+        ("SPACE", "SPACE", 32),
+        ("RETURN", "ENTER", 0x8E),
+        ("F7", "F7", 136),
+    ],
+)
 def test_keyboard(pascal, key, constant, code):
     machine = pascal.start(
         "a, b, c : byte;", f"a := keypressed(KEY_{constant}); b := keypressed(KEY_Z); c := getkey()"

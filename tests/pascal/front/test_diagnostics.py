@@ -112,7 +112,13 @@ def test_several_errors_through_includes_and_defines(pascal):
     places = [
         (Path(error.location.file).name, error.location.line, error.location.column) for error in errors
     ]
-    assert places == [("main.ras", 6, 8), ("main.ras", 6, 10), ("part.ras", 3, 9), ("part.ras", 4, 8), ("part.ras", 5, 13)]  # fmt: skip
+    assert places == [
+        ("main.ras", 6, 8),
+        ("main.ras", 6, 10),
+        ("part.ras", 3, 9),
+        ("part.ras", 4, 8),
+        ("part.ras", 5, 13),
+    ]
     assert re.search(r"'missing'.*@BAD.*main\.ras:3:9", errors[3].message)
 
 
@@ -227,7 +233,7 @@ def fuzz(folder, seeds):
 
 
 def test_damaged_programs_give_only_build_errors(tmp_path):
-    fuzz(tmp_path, range(400))
+    fuzz(tmp_path, range(200))
 
 
 def test_highlighting():

@@ -190,7 +190,8 @@ PROGRAMS = {
         function Sum(x, y : byte) : byte inline; begin if x = 0 then returnvalue(99); Sum := x + x + y end;
         procedure Spoil(x : byte) inline; begin c := 0; c := c + x; x := 0 end;
         procedure Clear(x : byte) inline; begin c := 0; c := c + x end;""",
-        "a := Sum(Next(), Next()); b := Sum(Sum(n, 1), Sum(n, Next())) + Sum(0, 0); c := 3; Spoil(c); Clear(c)",
+        "a := Sum(Next(), Next()); b := Sum(Sum(n, 1), Sum(n, Next())) + Sum(0, 0);"
+        "c := 3; Spoil(c); Clear(c)",
         {"a": 4, "b": 116, "c": 3},
     ),
     "overloads by purity, with templates": (
@@ -270,7 +271,7 @@ def test_program(pascal, name):
 
 def test_a_block_places_its_declarations(pascal):
     declarations = (
-        '@startblock $3000 "Mine"\nv : byte = 1; procedure P(); begin inc(v) end;\n@endblock\nw : byte;'
+        '@startblock $3000 "Mine"\nv : array[2] of byte; procedure P(); begin end;\n@endblock\nw : byte;'
     )
     symbols = pascal.build(declarations, "P()").symbols
     assert {symbols[name].address >> 8 for name in ("v", "P")} == {0x30}
