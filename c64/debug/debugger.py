@@ -131,9 +131,10 @@ class Debugger(Inspector):
         def out(moves: Moves) -> Outcome:
             if self.code.is_inlined(self.machine.cpu.pc):
                 return moves.out_of_inlined(backwards=count < 0)
-            call = self._innermost_call()
-            if call is None:
+            stack = self._history.stack()
+            if not stack:
                 return Outcome(False, "this is the main program; there is no call to step out of")
+            call = stack[-1]
             callee = Callee(call.level, call.return_address)
             return moves.out(callee) if count > 0 else moves.back_out(None if call.interrupt else callee)
 

@@ -10,7 +10,7 @@ from c64.debug.progress import Task
 from c64.debug.search import Goal, Search
 from c64.debug.stores import Store, last_store
 from c64.debug.timeline import Event
-from c64.debug.tracing import Tracer, user_location
+from c64.debug.tracing import Stack, Tracer, guess_stack, is_consistent, user_location
 from c64.debug.values import Place
 from c64.diagnostics import Location
 from c64.machine import CYCLES_PER_FRAME, Machine, MachineError, Observer, Write
@@ -52,11 +52,18 @@ class History:
         self._tracer.follow(self.machine.cycles if cycles is None else cycles)
         return self._tracer
 
-    def location_at(self, pc: int, cycles: int | None = None) -> Location:
+    def stack(self, machine: Machine | None = None) -> Stack:
+        """Of the user's machine, or of a spare one. Tracing is slow, so it is kept for doubtful cases."""
+        machine = machine or self.machine
+        guess = guess_stack(machine, self.code)
+        return guess if is_consistent(machine, self.code, guess) else self.trace(machine.cycles).stack
+
+    def location_of(self, machine: Machine) -> Location:
         """Inside a built-in, the line that called it; with no source, the program's file and line 0."""
+        pc = machine.cpu.pc
         location = self.code.location_at(pc)
         if location is None and self.code.line_starts:
-            location = user_location(self.code, pc, self.trace(cycles).stack)
+            location = user_location(self.code, pc, self.stack(machine))
         return location or Location(self.code.program.path, 0, 1, self.code.procedure_at(pc))
 
     def last_write(self, place: Place, task: Task) -> Store | None:
@@ -83,7 +90,7 @@ class History:
             player.seek(rest)
             in_call = self._call_is_due(player)
             if player.machine.cpu.pc == store.pc or in_call:
-                location = store.location if in_call else self.location_at(store.pc, rest)
+                location = store.location if in_call else self.location_of(player.machine)
                 frame, writer = rest // CYCLES_PER_FRAME, self.code.short(location, store.pc)
                 return replace(store, cycles=rest, frame=frame, location=location, writer=writer)
         return store

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from c64.debug import collisions, variables
+from c64.debug import collisions
 from c64.debug.code_map import CodeMap
 from c64.debug.collisions import COLUMNS, ROWS, USUAL_TABLE, Cell, Overlay
 from c64.debug.disassembly import Instruction, disassemble, instruction_at
@@ -11,9 +11,9 @@ from c64.debug.errors import DebugError
 from c64.debug.expressions import Evaluator
 from c64.debug.history import History
 from c64.debug.profiler import Profile, profile
-from c64.debug.tracing import Activation, Call, Stack, calls, guess_stack
+from c64.debug.tracing import Call, calls
 from c64.debug.values import Place, number_text, value_text
-from c64.debug.variables import Variable
+from c64.debug.variables import Scope, Variable
 from c64.diagnostics import Location
 from c64.machine import Machine
 from c64.program import BYTE, Program, Type
@@ -52,27 +52,11 @@ class Inspector:
     @property
     def location(self) -> Location:
         """The line that runs next. Inside a built-in, the line that called it; line 0 if there is none."""
-        return self._remembered("location", lambda: self._history.location_at(self.machine.cpu.pc))
-
-    def _stack(self) -> Stack:
-        if self.machine.idle and not guess_stack(self.machine, self.code):
-            return ()  # where most frames start, so it is worth not tracing
-        return self._history.trace().stack
-
-    def _innermost_call(self) -> Activation | None:
-        guess, procedure = guess_stack(self.machine, self.code), self.code.procedure_at(self.machine.cpu.pc)
-        is_sure = (
-            guess
-            and guess[-1].entry is not None
-            and procedure
-            and self.code.name_at(guess[-1].entry) == procedure
-        )
-        stack = guess if is_sure else self._stack()
-        return stack[-1] if stack else None
+        return self._remembered("location", lambda: self._history.location_of(self.machine))
 
     def call_stack(self) -> tuple[Call, ...]:
         """Innermost first."""
-        return self._remembered("stack", lambda: calls(self.code, self.machine.cpu.pc, self._stack()))
+        return self._remembered("stack", lambda: calls(self.code, self.machine.cpu.pc, self._history.stack()))
 
     def disassemble(
         self, address: int | None = None, before: int = 0, count: int = 20
@@ -89,15 +73,22 @@ class Inspector:
     def _evaluator(self) -> Evaluator:
         return Evaluator(self.machine, self.code, self.location.procedure)
 
+    def _scope(self) -> Scope:
+        return Scope(self.machine, self.code, self._ram_before, self.location.procedure)
+
     def variables(self) -> tuple[Variable, ...]:
-        return self._remembered(
-            "variables",
-            lambda: variables.variables(self.machine, self.code, self._ram_before, self.location.procedure),
-        )
+        """Those of the current procedure, and those that it uses, come first."""
+        return self._remembered("variables", lambda: self._scope().variables())
+
+    def variable(self, name: str) -> Variable:
+        symbol = self.code.find(name) or self.code.find(name, self.location.procedure)
+        if symbol is None or symbol.kind != "variable":
+            raise DebugError(f"the program has no variable '{name}'")
+        return self._scope().variable(symbol)
 
     def members(self, variable: Variable) -> tuple[Variable, ...]:
-        question = f"members of {variable.name}"
-        return self._remembered(question, lambda: variables.members(self.machine, self._ram_before, variable))
+        """An array's elements, or a record's fields."""
+        return self._remembered(f"members of {variable.name}", lambda: self._scope().members(variable))
 
     def address_of(self, target: str) -> int:
         """Of a variable, or the value of an expression such as `$0400 + 40`."""

@@ -91,7 +91,8 @@ class Moves:
         if count > 0:
             return self.go_to_frame(frame + count)
         # From inside a frame, the first step back goes to that frame's own start.
-        self.go_to_frame(frame)
+        if origin != self._recorder.frame_began:
+            self.go_to_frame(frame)
         remaining = -count - (self._machine.cycles < origin)
         if remaining:
             origin, outcome = self._machine.cycles, self.go_to_frame(frame - remaining)

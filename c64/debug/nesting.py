@@ -1,6 +1,7 @@
 """Tells the code of one procedure from that of its callees and of interrupts, for stepping over and out."""
 
 from collections.abc import Generator, Iterator
+from itertools import islice
 from typing import Literal, NamedTuple
 
 from c64.debug.opcodes import JMP, JSR, RTI
@@ -98,12 +99,25 @@ def backwards_at_this_level(search: Search, goal: Goal) -> Iterator[Hit | Exit]:
             yield hit
 
 
+def _starts(search: Search, goal: Goal) -> Iterator[int]:
+    """Watching is slow, so a stretch with no line in it is measured at full speed first."""
+    for start in islice(search.window_starts(), 1):
+        yield start
+        search.player.seek(start)
+        hit = next(search.backwards(goal), None) if goal.addresses else None
+        search.player.seek(min(start, hit.cycles) if hit else start)
+        if search.machine.cycles == search.player.timeline.start:
+            yield search.machine.cycles
+            return
+        yield from search.window_starts(widest=_WIDEST_WATCHED)
+
+
 def _back_to_a_return(search: Search, goal: Goal) -> Generator[Hit | Exit, None, _Crossing | None]:
     """Watches every instruction, as far as a call that can be passed at full speed."""
     machine = search.machine
     origin = end = machine.cycles
     level: int | None = None
-    for nominal_start in search.window_starts(widest=_WIDEST_WATCHED):
+    for nominal_start in _starts(search, goal):
         start, crossings = search.open_window(goal, nominal_start, end), _Crossings(machine)
         while hit := search.next_hit(goal, end, crossings):
             crossings.log.append(hit)

@@ -144,6 +144,7 @@ class Recorder(Player):
     def __init__(self, machine: Machine) -> None:
         super().__init__(machine, Timeline(machine), in_place=True)
         self._driving = 0
+        self.frame_began = -1  # the last frame start that the machine passed
         machine.frame_listeners.append(self._frame_started)
         machine.change_listeners.append(self._changed)
 
@@ -174,8 +175,11 @@ class Recorder(Player):
 
     def _future_cut(self, cycles: int, applied: int) -> None:
         """Every cut is made where this player stands."""
+        if self.frame_began > cycles:
+            self.frame_began = -1
 
     def _frame_started(self) -> None:
+        self.frame_began = self.machine.cycles
         self.timeline.frame_started(self.machine, self.applied)
 
     def _changed(self, change: Change) -> None:

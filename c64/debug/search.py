@@ -15,6 +15,7 @@ from c64.machine import CYCLES_PER_FRAME, Machine, Observer, Write
 STRIDE = 2 * CYCLES_PER_FRAME  # between two looks at whether the user has cancelled
 
 _FIRST_WINDOW = 128
+_HOPS = 48
 _WIDEST_WINDOW = 32 * CYCLES_PER_FRAME
 _MOST_STEPS_IN_A_STORE = 12
 _LONGEST_STORE = 256  # cycles, with the VIC's stalls
@@ -44,7 +45,7 @@ class Goal:
     ) -> None:
         self.code = code
         self.returns_to = returns_to  # counts even if it is an idle loop
-        self._addresses = addresses
+        self.addresses = addresses
         self._accept = accept
         self.points = points
         active = points.active() if points else []
@@ -61,7 +62,7 @@ class Goal:
         for point in self._breakpoints:
             if pc in point.addresses and self._holds(machine, point):
                 return Hit(machine.cycles, point)
-        if pc in self._addresses and (self._accept is None or self._accept(machine)):
+        if pc in self.addresses and (self._accept is None or self._accept(machine)):
             return Hit(machine.cycles)
         return None
 
@@ -207,19 +208,32 @@ class Search:
                 yield hit
 
     def _within(self, goal: Goal, start: int, end: int, batch: int) -> Generator[Hit, None, int]:
-        """Stopping at every hit is slow, so where there are many, the later half is looked at first."""
+        """The hits in (start, end], latest first. Returns the start that the window really had."""
         start = self.open_window(goal, start, end)
         hits: list[Hit] = []
         while hit := self.next_hit(goal, end):
             if start < hit.cycles <= end:
                 hits.append(hit)
             if len(hits) >= batch and end - hit.cycles > _FIRST_WINDOW:
-                self.player.keep_for_now()
-                middle = yield from self._within(goal, (hit.cycles + end) // 2, end, batch)
-                yield from self._within(goal, hit.cycles, middle, batch)
+                *starts, end = self._landmarks(goal, end)
+                for landmark in reversed(starts):
+                    end = yield from self._within(goal, landmark, end, 4 * batch)
                 break
         yield from reversed(hits)
         return start
+
+    def _landmarks(self, goal: Goal, end: int) -> list[int]:
+        """Stopping at each of many hits is slow. This hops among them, to find where they end."""
+        machine, landmarks = self.machine, [self.machine.cycles]
+        hop = max(_FIRST_WINDOW, (end - machine.cycles) // _HOPS)
+        self.player.keep_for_now()
+        while True:
+            self.player.run(min(end, machine.cycles + hop))
+            landed = machine.cycles
+            hit = self.next_hit(goal, end)
+            if hit is None or hit.cycles >= end:
+                return [*landmarks, end if hit else min(end, landed + (_LONGEST_STORE if goal.watch else 0))]
+            landmarks.append(hit.cycles)
 
     def rests_backwards(self) -> Iterator[int]:
         """The moments before this one at which an instruction starts, latest first."""

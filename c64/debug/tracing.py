@@ -125,6 +125,21 @@ def guess_stack(machine: Machine, code: CodeMap) -> Stack:
     return tuple(reversed(found))
 
 
+def is_consistent(machine: Machine, code: CodeMap, stack: Stack) -> bool:
+    """Whether each guessed call leads to the procedure that the next one is in, from the main program on."""
+    if not stack and machine.idle:
+        return True
+    pc = machine.cpu.pc
+    for activation in reversed(stack):
+        procedure = code.symbol_at(pc)
+        if procedure is None or procedure.kind != "procedure" or not code.is_pascal:
+            return False
+        if not (procedure.interrupt if activation.interrupt else activation.entry == procedure.address):
+            return False
+        pc = activation.caller
+    return code.is_pascal and code.procedure_at(pc) == code.procedure_at(code.program.first_statement)
+
+
 def _could_be_interrupt(code: CodeMap, inside: int, pushed: bytes) -> bool:
     """The pushed flags have bit 5 set, and B and I clear; the address is one of the program's."""
     address = pushed[1] | pushed[2] << 8

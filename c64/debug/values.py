@@ -105,7 +105,11 @@ def value_text(machine: Machine, place: Place, most: int = _ELEMENTS_SHOWN) -> s
         return f"({', '.join(fields)})"
     if place.type.kind == "string":
         return _string_text(place.data(machine))
-    shown = [value_text(machine, place.element(index)) for index in range(min(place.length, most))]
+    count = min(place.length, most)
+    if place.type.element == BYTE and place.address + count <= 0x10000:
+        shown = list(map(str, machine.read(place.address, count)))
+    else:
+        shown = [value_text(machine, place.element(index)) for index in range(count)]
     return f"({', '.join(shown)}{', ...' if place.length > most else ''})"
 
 

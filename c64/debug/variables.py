@@ -24,61 +24,57 @@ class Variable:
     place: Place = field(repr=False, compare=False)
 
 
-def _row(
-    machine: Machine,
-    before: bytes,
-    now: bytes,
-    place: Place,
-    label: str,
-    symbol: Symbol | Variable,
-    used_here: bool,
-) -> Variable:
-    if place.scattered:
-        changed = any(before[address] != now[address] for address in place.addresses())
-    else:
-        changed = not now.startswith(before[place.address : place.address + place.width], place.address)
-    return Variable(
-        name=place.name,
-        label=label,
-        type=type_text(place.type),
-        value=value_text(machine, place),
-        address=place.address,
-        size=place.type.size,
-        changed=changed,
-        owner=symbol.owner,
-        library=symbol.library,
-        expandable=not place.is_number and place.type.size > 0,
-        used_here=used_here,
-        place=place,
-    )
+@dataclass(frozen=True)
+class Scope:
+    """The variables as seen from inside `procedure`. `before` is the RAM before the last move."""
 
+    machine: Machine
+    code: CodeMap
+    before: bytes
+    procedure: str | None
 
-def variables(machine: Machine, code: CodeMap, before: bytes, procedure: str | None) -> tuple[Variable, ...]:
-    """Those that `procedure` declares, those that it uses, the other globals, and then the rest."""
-    used = code.variables_used_by(procedure)
+    def variables(self) -> tuple[Variable, ...]:
+        """Those that the procedure declares, those that it uses, the other globals, and then the rest."""
+        symbols = (symbol for symbol in self.code.symbols if symbol.kind == "variable")
+        return tuple(map(self.variable, sorted(symbols, key=self._rank)))
 
-    def rank(symbol: Symbol) -> tuple[int, bool]:
+    def variable(self, symbol: Symbol) -> Variable:
+        place = Place(symbol.name, symbol.address, symbol.type or BYTE)
+        return self._row(
+            place, symbol.name.removeprefix(f"{self.procedure}."), symbol, self._rank(symbol)[0] <= 1
+        )
+
+    def members(self, whole: Variable) -> tuple[Variable, ...]:
+        places = whole.place.members()
+        return tuple(
+            self._row(part, part.name.removeprefix(whole.name), whole, whole.used_here) for part in places
+        )
+
+    def _rank(self, symbol: Symbol) -> tuple[int, bool]:
+        if symbol.owner is not None:
+            return 0 if symbol.owner == self.procedure else 5 if symbol.library else 4, False
+        is_used = symbol.name in self.code.variables_used_by(self.procedure)
         is_bulky = symbol.type is not None and symbol.type.kind == "array"
-        if symbol.owner is None:
-            return 1 if symbol.name in used else 3 if symbol.library else 2, is_bulky
-        return 0 if symbol.owner == procedure else 5 if symbol.library else 4, False
+        return 1 if is_used else 3 if symbol.library else 2, is_bulky
 
-    now = machine.read_ram(0, 0x10000)
-    rows = []
-    for symbol in sorted((symbol for symbol in code.symbols if symbol.kind == "variable"), key=rank):
-        place, label = (
-            Place(symbol.name, symbol.address, symbol.type or BYTE),
-            symbol.name.removeprefix(f"{procedure}."),
+    def _row(self, place: Place, label: str, source: Symbol | Variable, used_here: bool) -> Variable:
+        return Variable(
+            name=place.name,
+            label=label,
+            type=type_text(place.type),
+            value=value_text(self.machine, place),
+            address=place.address,
+            size=place.type.size,
+            changed=self._changed(place),
+            owner=source.owner,
+            library=source.library,
+            expandable=not place.is_number and place.type.size > 0,
+            used_here=used_here,
+            place=place,
         )
-        rows.append(_row(machine, before, now, place, label, symbol, rank(symbol)[0] <= 1))
-    return tuple(rows)
 
-
-def members(machine: Machine, before: bytes, variable: Variable) -> tuple[Variable, ...]:
-    now = machine.read_ram(0, 0x10000)
-    return tuple(
-        _row(
-            machine, before, now, place, place.name.removeprefix(variable.name), variable, variable.used_here
-        )
-        for place in variable.place.members()
-    )
+    def _changed(self, place: Place) -> bool:
+        if place.scattered:
+            return any(self._changed(part) for _, part in place.scattered)
+        before = self.before[place.address : place.address + place.width]
+        return bool(before) and self.machine.read_ram(place.address, len(before)) != before
