@@ -5,6 +5,7 @@ from difflib import get_close_matches
 from pathlib import Path
 
 from c64.files import data_folder
+from c64.lessons.shell import bump64
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,7 +34,7 @@ class Lesson:
             f"{self.task}\n"
             "Arrows or WASD move, Space is fire, F5 pauses, F1 lists the keys.\n\n"
             f"Read along:     {self.page}\n"
-            f"A copy to edit: bump64 new my-{self.name} --lesson {self.name}"
+            f"A copy to edit: {bump64()} new my-{self.name} --lesson {self.name}"
         )
 
 

@@ -7,6 +7,7 @@ import c64
 from c64.diagnostics import BuildError, Location
 from c64.files import data_folder, read_text
 from c64.lessons.shapes import Position, Shape
+from c64.lessons.shell import python
 
 _RETURN_ADDRESS = 0x0000
 _STACK = 0xFF00
@@ -30,7 +31,9 @@ class Z80:
         try:
             import z80
         except ImportError:
-            raise self._error("this lesson needs the z80 package: run `pip install z80`") from None
+            raise self._error(
+                f"this lesson needs the z80 package: run `{python()} -m pip install z80`"
+            ) from None
         try:
             self._code = z80.Asm().assemble(z80.SourceFile(str(self._source), read_text(self._source)))
             self._code.resolve()

@@ -2,15 +2,13 @@
 
 import os
 import re
-import shlex
-import shutil
-import sys
 from contextlib import suppress
 from pathlib import Path
 
 from c64.diagnostics import BuildError, Location
 from c64.files import data_folder, read_text, write_whole
 from c64.lessons.course import Lesson
+from c64.lessons.shell import bump64, python, quoted
 
 _STARTER = Path(__file__).with_name("starter")
 _STARTER_FILES = ("main.ras", "test_game.py", "README.md", "assets/rooms.txt")
@@ -36,16 +34,16 @@ def new_project(folder: str | Path, lesson: Lesson | None = None) -> str:
 
 def _next_steps(target: Path, lesson: Lesson | None) -> list[tuple[str, str]]:
     if lesson and not lesson.needs_window:
-        return [("Run it", f"bump64 lesson z80 --source {_quoted(target / lesson.path.name)}")]
-    program = _quoted(target / "main.ras")
-    steps = [("Play it", f"bump64 play {program}"), ("Debug it", f"bump64 debug {program}")]
+        return [("Run it", f"{bump64()} lesson z80 --source {quoted(target / lesson.path.name)}")]
+    program = quoted(target / "main.ras")
+    steps = [("Play it", f"{bump64()} play {program}"), ("Debug it", f"{bump64()} debug {program}")]
     if not lesson:
         steps += [
             ("Move a wall", f"edit {target / 'assets' / 'rooms.txt'}"),
             ("Change a rule", f"edit {target / 'main.ras'}"),
-            ("Test it", f"{_this_python()} -m pytest {_quoted(target)}"),
+            ("Test it", f"{python()} -m pytest {quoted(target)}"),
         ]
-    return [*steps, ("Export it", f"bump64 build {program} -o {_quoted(target / 'game.prg')}")]
+    return [*steps, ("Export it", f"{bump64()} build {program} -o {quoted(target / 'game.prg')}")]
 
 
 def _starter_files() -> dict[str, str]:
@@ -105,16 +103,3 @@ def _write_all(folder: Path, files: dict[str, str]) -> None:
 
 def _refusal(folder: Path, reason: str) -> BuildError:
     return BuildError.at(Location(str(folder)), f"cannot start a project here: {reason}")
-
-
-def _this_python() -> str:
-    """The test imports c64, so it needs this interpreter, which run.py and pipx keep off the PATH."""
-    on_path = shutil.which("python")
-    same = on_path is not None and Path(on_path).parent == Path(sys.executable).parent
-    return "python" if same else _quoted(Path(sys.executable))
-
-
-def _quoted(path: Path) -> str:
-    if os.name == "nt":
-        return f'"{path}"' if " " in str(path) else str(path)
-    return shlex.quote(str(path))

@@ -7,6 +7,7 @@ from pathlib import Path
 from c64.lessons.course import find_lesson
 from c64.lessons.processors import Z80, Mos6502, Verdict
 from c64.lessons.shapes import HEIGHT, WIDTH, Position, Shape, lesson_shapes
+from c64.lessons.shell import bump64
 
 FARTHEST = 40
 
@@ -42,7 +43,7 @@ def z80_report(offset: Position | None = None, source: Path | None = None) -> st
             "Do two sprites touch? A Z80 and a 6502 each check the boxes and then, if need be, the pixels.",
             *(_compare(z80, mos, shapes[a], shapes[b], place) for a, b, place in cases),
             "Times are for a Z80 at 3.5 MHz (ZX Spectrum) and a 6502 at 0.985 MHz (C64).\n"
-            "Another offset: bump64 lesson z80 --offset 9,-3\n"
+            f"Another offset: {bump64()} lesson z80 --offset 9,-3\n"
             f"The Z80 source: {source or lesson.path}\n"
             f"Read along:     {lesson.page}",
         ]

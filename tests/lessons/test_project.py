@@ -1,6 +1,8 @@
 """`bump64 new`, and the game that it writes."""
 
 import runpy
+import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -8,6 +10,7 @@ import pytest
 import c64
 from c64.lessons import find_lesson, new_project, project
 from tests.lessons.playing import hold, line, place, program, start
+from tests.paths import ROOT
 
 
 @pytest.fixture
@@ -60,8 +63,25 @@ def test_the_game_can_be_lost_restarted_and_won(folder):
 
 @pytest.mark.parametrize("name", ["sliding", "pixels"])
 def test_a_copy_of_a_lesson_builds_to_the_same_bytes(tmp_path, name):
-    assert f"bump64 play {tmp_path}" in new_project(tmp_path, find_lesson(name))
+    assert f" play {tmp_path}" in new_project(tmp_path, find_lesson(name))
     assert c64.build(tmp_path / "main.ras").prg == program(name).prg
+
+
+def test_text_may_be_in_lower_case(folder):
+    edit(folder / "main.ras", '"COIN CELLAR"', '"Maze no. 2!"')
+    assert line(start(folder / "main.ras"), 0).startswith("MAZE NO. 2! ")
+
+
+def test_the_advice_names_commands_that_this_user_has(tmp_path, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    monkeypatch.setattr(shutil, "which", lambda name: None)
+    advice = new_project(tmp_path / "first")
+    assert " run.py play " in advice
+    assert sys.executable in advice
+    monkeypatch.setattr(shutil, "which", lambda name: str(Path(sys.executable).with_name(name)))
+    advice = new_project(tmp_path / "second")
+    assert " bump64 play " in advice
+    assert " python -m pytest " in advice
 
 
 def test_it_refuses_what_is_in_use(tmp_path):
