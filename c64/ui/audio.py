@@ -12,6 +12,7 @@ import pygame
 from numpy.typing import NDArray
 
 from c64.machine import CLOCK_HZ, Machine
+from c64.ui.hush import hushed
 
 Samples = NDArray[np.float64]
 
@@ -40,7 +41,8 @@ class Channel(Protocol):
 class MixerChannel:
     def __init__(self) -> None:
         try:
-            pygame.mixer.init(RATE, -16, 1, _DEVICE_BUFFER, allowedchanges=0)
+            with hushed():
+                pygame.mixer.init(RATE, -16, 1, _DEVICE_BUFFER, allowedchanges=0)
         except (pygame.error, NotImplementedError) as error:
             raise NoSound("no sound: there is no audio device") from error
         self._channel = pygame.mixer.Channel(0)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from math import floor
 
 from pygame import Rect
 
@@ -23,7 +22,7 @@ from c64.ui.panels.status import draw_status, status_height
 from c64.ui.panels.timeline import Timeline
 from c64.ui.panels.toolbar import Toolbar
 from c64.ui.panels.variables import VariablesPanel
-from c64.ui.picture import TEXT_WINDOW
+from c64.ui.picture import TEXT_WINDOW, sharp_scale
 from c64.ui.workbench import Workbench
 
 _SEAM = 3
@@ -31,6 +30,7 @@ _PICTURE = TEXT_WINDOW.inflate(2 * BORDER, 2 * BORDER)
 _PICTURE_SHARE = 0.4  # of the window's width, at most, until the user drags the edge
 _LEAST_LEFT, _LEAST_MIDDLE, _LEAST_RIGHT = 56, 60, 32  # columns of text
 _LEAST_ROWS = 10
+_TOP_SHARE = 0.62  # of the panels' height, at least
 
 
 class DebugView:
@@ -57,7 +57,7 @@ class DebugView:
             self._lay_out(ui, area)
             due = list(self.places)
         else:
-            turns = (self._source, self._variables, self._code, self._tools, self._calls, self._breaks)
+            turns = (self._variables, self._source, self._code, self._variables, self._tools, self._calls)
             self._turn = (self._turn + 1) % len(turns)
             due = [self._screen, self._timeline, turns[self._turn]]
         for panel in due:
@@ -88,11 +88,13 @@ class DebugView:
         fit = min(
             width * _PICTURE_SHARE / _PICTURE.width, (area.height - least_height - words) / _PICTURE.height
         )
-        wanted = self._dragged.get("left", _PICTURE.width * floor(fit * 4) / 4 / width) * width
+        wanted = self._dragged.get("left", _PICTURE.width * sharp_scale(fit) / width) * width
         most = width - (_LEAST_MIDDLE + _LEAST_RIGHT) * ui.column - 2 * _SEAM
         left = cut_left(area, _between(wanted + 0.5, _LEAST_LEFT * ui.column, most))
         self._seams["left"] = cut_left(area, _SEAM)
-        picture_height = round(left.width * _PICTURE.height / _PICTURE.width)
+        picture_height = max(
+            round(left.width * _PICTURE.height / _PICTURE.width), int(left.height * _TOP_SHARE) - words
+        )
         places[self._screen] = cut_top(left, min(words + picture_height, left.height - least_height * 2 // 3))
         self._seams["screen"] = cut_top(left, _SEAM)
         places[self._variables] = left
@@ -110,7 +112,9 @@ class DebugView:
         places[self._code], corner = cut_right(top, right), cut_right(area, right)
         self._seams["right"] = cut_right(top, _SEAM).union(cut_right(area, _SEAM))
         places[self._source], places[self._tools] = top, area
-        places[self._calls] = cut_top(corner, corner.height * 11 // 20)
+        places[self._calls] = cut_top(
+            corner, corner.height - min(self._breaks.height(ui), corner.height * 3 // 5)
+        )
         self._seams["calls"] = cut_top(corner, _SEAM)
         places[self._breaks] = corner
 

@@ -5,6 +5,7 @@ import os
 import pygame
 
 from c64.ui import theme
+from c64.ui.hush import hushed
 from c64.ui.painter import Point
 
 DEFAULT_SIZE: Point = (1280, 720)
@@ -26,7 +27,8 @@ def check_display() -> None:
     os.environ.setdefault("SDL_MOUSE_FOCUS_CLICKTHROUGH", "1")
     os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")  # or Windows blurs the window
     try:
-        pygame.display.init()
+        with hushed():
+            pygame.display.init()
     except pygame.error as error:
         raise NoDisplay from error
     driver = pygame.display.get_driver()

@@ -1,6 +1,8 @@
 """The C64's picture, enlarged to fit a part of the window."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 from math import ceil, floor
 
 import numpy as np
@@ -15,10 +17,18 @@ from c64.ui.painter import Point
 Pixels = NDArray[np.uint8]
 
 TEXT_WINDOW = Rect(TEXT_LEFT, TEXT_TOP, 320, 200)
-SPRITE_MARK = len(PALETTE)  # a colour number beyond the C64's, for the overlay
-BACKGROUND_MARK = SPRITE_MARK + 1
-_COLOURS = (*PALETTE, theme.PINK, theme.PALE_PINK)
+# Colour numbers beyond the C64's. NEUTRAL is a backdrop on which all of those can be seen.
+SPRITE_MARK, BACKGROUND_MARK, NEUTRAL, PANEL, FAINT = range(len(PALETTE), len(PALETTE) + 5)
+_COLOURS = (*PALETTE, theme.PINK, theme.PALE_PINK, theme.HOVER, theme.PANEL, theme.FAINT)
+_WHOLE = Rect(0, 0, WIDTH, HEIGHT)
+_NEAREST_LOOKS_EVEN = 2.5  # beyond this scale
 _WHOLE_SCALE_WASTE = 0.8  # a whole scale is preferred unless it is smaller than this part of what fits
+
+
+def sharp_scale(most: float) -> float:
+    if most < 1:
+        return max(0.05, most)
+    return floor(most) if floor(most) >= most * _WHOLE_SCALE_WASTE else floor(most * 4) / 4
 
 
 @dataclass(frozen=True)
@@ -32,11 +42,7 @@ class Viewport:
     def fit(cls, area: Rect, border: int, zoom: int = 1, centre: Point = TEXT_WINDOW.center) -> "Viewport":
         """The largest sharp picture with at least so much border. More border fills the rest of the area."""
         least = TEXT_WINDOW.inflate(2 * border, 2 * border)
-        scale = max(0.05, min(area.width / least.width, area.height / least.height))
-        if floor(scale) >= scale * _WHOLE_SCALE_WASTE:
-            scale = floor(scale)
-        elif scale > 1:
-            scale = floor(scale * 4) / 4
+        scale = sharp_scale(min(area.width / least.width, area.height / least.height))
         whole = Rect(0, 0, max(1, int(area.width / scale)), max(1, int(area.height / scale)))
         whole.center = TEXT_WINDOW.center
         if zoom > 1:
@@ -80,16 +86,30 @@ def indexed_surface(pixels: Pixels) -> pygame.Surface:
 
 def crop(pixels: Pixels, source: Rect) -> pygame.Surface:
     """That part of the picture in the window's format. Beyond its edges, the edges repeat."""
-    rows = np.clip(np.arange(source.top, source.bottom), 0, HEIGHT - 1)
-    columns = np.clip(np.arange(source.left, source.right), 0, WIDTH - 1)
-    return indexed_surface(pixels.take(rows, 0).take(columns, 1)).convert()
+    if _WHOLE.contains(source):
+        return indexed_surface(pixels[source.top : source.bottom, source.left : source.right]).convert()
+    rows, columns = np.arange(source.top, source.bottom), np.arange(source.left, source.right)
+    return indexed_surface(pixels.take(rows, 0, mode="clip").take(columns, 1, mode="clip")).convert()
 
 
 def enlarge(image: pygame.Surface, surface: pygame.Surface, target: Rect) -> None:
     scale = target.width / image.get_width()
-    if scale == int(scale) or scale > 2:
+    if scale == int(scale) or scale > _NEAREST_LOOKS_EVEN or surface.get_bytesize() < 4:
         pygame.transform.scale(image, target.size, surface.subsurface(target))
         return
     # Nearest-pixel scaling would make every other pixel twice as wide. This blends only the seams.
-    doubled = pygame.transform.scale(image, (image.get_width() * 2, image.get_height() * 2))
-    pygame.transform.smoothscale(doubled, target.size, surface.subsurface(target))
+    height = image.get_height()
+    wide = _resize(pygame.transform.scale, image, (2 * image.get_width(), height))
+    even = _resize(pygame.transform.smoothscale, wide, (target.width, height))
+    tall = _resize(pygame.transform.scale, even, (target.width, 2 * height))
+    pygame.transform.smoothscale(tall, target.size, surface.subsurface(target))
+
+
+def _resize(method: Callable[..., pygame.Surface], image: pygame.Surface, size: Point) -> pygame.Surface:
+    return method(image, size, _scratch(size, method))
+
+
+@lru_cache(3)
+def _scratch(size: Point, purpose: object) -> pygame.Surface:
+    """Fresh memory of this size costs more than the scaling does."""
+    return pygame.Surface(size).convert()

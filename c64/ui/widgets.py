@@ -20,7 +20,7 @@ class Scroller:
         """Scrolls only if the row is out of sight or close to an edge."""
         margin = min(2, (visible - 1) // 2)
         if not self.top + margin <= index < self.top + visible - margin:
-            self.top = index - visible // 3
+            self.top = index - visible // 2
 
     def rows(self, ui: Painter, area: Rect, count: int) -> list[tuple[int, Rect]]:
         """Draws the scroll bar, and returns the index and place of each row in sight."""

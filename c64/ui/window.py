@@ -27,7 +27,7 @@ from c64.ui.painter import Hotspot, Point
 from c64.ui.play_view import draw_play_view
 from c64.ui.session import Session
 from c64.ui.widgets import LineEdit
-from c64.ui.workbench import Workbench, file_name
+from c64.ui.workbench import Workbench
 
 _REPEAT_DELAY_MS, _REPEAT_INTERVAL_MS = 400, 50
 _POLL_SECONDS = 0.3
@@ -84,7 +84,7 @@ def _check_writable(path: str | Path) -> None:
 
 class Window:
     def __init__(self, debugger: Debugger, title: str | None = None, size: Point | None = None) -> None:
-        self.display = Display(f"{title or file_name(debugger.program.path)} - bump64", size)
+        self.display = Display(f"{title or Path(debugger.program.path).name} - bump64", size)
         self.session = Session(debugger)
         self.bench = Workbench(self.session)
         self.canvas = Canvas()

@@ -16,14 +16,6 @@ from c64.ui.session import Session
 from c64.ui.widgets import LineEdit
 
 
-def file_name(path: str) -> str:
-    return path.replace("\\", "/").rpartition("/")[2]
-
-
-def place_name(location: Location) -> str:
-    return f"{file_name(location.file)}:{location.line}"
-
-
 class Workbench:
     def __init__(self, session: Session) -> None:
         self.session = session
@@ -111,7 +103,7 @@ class Workbench:
                 return
         place = f"{location.file}:{location.line}"
         self.ask(
-            f"Break at {place_name(location)} if",
+            f"Break at {self.debugger.code.short(location)} if",
             "A condition in Pascal, such as player_x > 200.",
             lambda text: self.session.say(str(self.debugger.break_at(place, text or None))),
         )
@@ -180,14 +172,15 @@ class Workbench:
     def pick_source(self) -> None:
         session, code = self.session, self.debugger.code
         choices = [
-            Choice(file_name(file), "file", partial(session.show, Location(file, 1))) for file in code.files
+            Choice(code.file_label(file), "file", partial(session.show, Location(file, 1)))
+            for file in code.files
         ]
         for symbol in self.debugger.program.symbols.values():
             if symbol.kind in ("procedure", "label") and not symbol.library:
                 location = code.procedure_location(symbol.name) or symbol.location
                 if location and location.line:
                     choices.append(
-                        Choice(symbol.name, place_name(location), partial(session.select, location))
+                        Choice(symbol.name, code.short(location), partial(session.select, location))
                     )
         self.dialog = Picker("Type part of a file's or procedure's name", choices)
 
@@ -232,7 +225,7 @@ class Workbench:
             self.debugger.go_to_frame(0)
             self.debugger.load_recording(runs)
             self.session.run()
-        self.session.say(f"Opened {file_name(path)}")
+        self.session.say(f"Opened {os.path.basename(path)}")
 
     def _save(self, save: Callable[[str], None], name: str) -> None:
         save(_path(name))

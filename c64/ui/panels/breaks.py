@@ -7,9 +7,9 @@ from pygame import Rect
 from c64.debug import Breakpoint, Watch
 from c64.ui import theme
 from c64.ui.painter import Hotspot, Painter, cut_left, cut_right
-from c64.ui.panels.panel import Panel, draw_notice, point_icon
+from c64.ui.panels.panel import Panel, draw_notice, header_height, point_icon
 from c64.ui.widgets import Scroller
-from c64.ui.workbench import Workbench, place_name
+from c64.ui.workbench import Workbench
 
 
 class BreaksPanel(Panel):
@@ -19,14 +19,17 @@ class BreaksPanel(Panel):
         super().__init__(bench)
         self._scroller = Scroller()
 
+    def height(self, ui: Painter) -> int:
+        return header_height(ui) + 2 * ui.gap + max(2, len(self.debugger.points)) * ui.row
+
     def draw_contents(self, ui: Painter, header: Rect, body: Rect) -> None:
         ui.header_chip(header, "+Watch", "Stop when a variable or an address changes", self.bench.ask_watch)
         ui.header_chip(
             header, "+Break", "Break at a procedure, line or address (Ctrl+B)", self.bench.ask_breakpoint
         )
-        points: list[Breakpoint | Watch] = [*self.debugger.breakpoints, *self.debugger.watches]
+        points = self.debugger.points
         if not points:
-            draw_notice(ui, body, "Click a line number to stop there.")
+            draw_notice(ui, body, "Click a line number to add one.")
         for index, row in self._scroller.rows(ui, body, len(points)):
             self._draw_point(ui, row, points[index])
 
@@ -45,7 +48,10 @@ class BreaksPanel(Panel):
         if isinstance(point, Watch):
             name = point.target
         elif point.location and point.location.line:
-            name, click = place_name(point.location), partial(self.session.select, point.location)
+            name, click = (
+                self.debugger.code.short(point.location),
+                partial(self.session.select, point.location),
+            )
         else:
             name = f"${min(point.addresses):04x}" if point.addresses else str(point)
         hint = f"{point.problem or point} · Right click: condition"

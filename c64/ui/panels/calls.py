@@ -8,7 +8,7 @@ from c64.ui import theme
 from c64.ui.painter import Hotspot, Painter, cut_left, cut_right
 from c64.ui.panels.panel import Panel, draw_notice
 from c64.ui.widgets import Scroller
-from c64.ui.workbench import Workbench, place_name
+from c64.ui.workbench import Workbench
 
 
 class CallsPanel(Panel):
@@ -25,12 +25,13 @@ class CallsPanel(Panel):
         calls = self.debugger.call_stack()
         for index, row in self._scroller.rows(ui, body, len(calls)):
             call, source = calls[index], calls[index].location
-            place = place_name(source) if source and source.line else f"${call.address:04x}"
+            place = self.debugger.code.short(source, call.address)
             click = self.session.follow if index == 0 or not source else partial(self.session.select, source)
             ui.link(Hotspot(row.copy(), f"{call.name}{', an interrupt' * call.interrupt}, at {place}", click))
             if index == 0:
                 ui.icon("right", (row.x + ui.column, row.centery), theme.YELLOW)
             cut_left(row, 2 * ui.column)
+            cut_right(row, ui.gap // 2)
             if (len(call.name) + 1) * ui.column + len(place) * ui.small.width > row.width:
                 place = place[place.rfind(":") :] if ":" in place else place
             ui.label(place, cut_right(row, len(place) * ui.small.width), theme.FAINT, 1, ui.small)

@@ -1,4 +1,4 @@
-"""The 256 characters that the VIC draws with."""
+"""The 256 characters that the VIC draws with. Those on the screen are in their colours."""
 
 from functools import lru_cache, partial
 
@@ -7,12 +7,13 @@ import pygame
 from pygame import Rect
 
 from c64.debug import DebugError
+from c64.machine import Display
 from c64.ui import theme
 from c64.ui.painter import Hotspot, Painter
 from c64.ui.panels.panel import Panel
+from c64.ui.picture import FAINT, PANEL, Pixels, indexed_surface
 
 _CODES = 256
-_COLOURS = (theme.BACKDROP, theme.TEXT, theme.PANEL)  # paper, ink, the lines between characters
 
 
 class CharsetPanel(Panel):
@@ -22,9 +23,9 @@ class CharsetPanel(Panel):
         display = self.debugger.machine.display
         ui.label(f"${display.charset_address:04x} ", header, theme.DIM, 1)
         area = body.inflate(-ui.gap, -ui.gap)
-        across = max((32, 16, 64, 24, 26, 28), key=lambda count: _scale(area, count))
+        across = max((32, 16, *range(17, 65)), key=lambda count: _scale(area, count))
         pitch = 8 * max(1, _scale(area, across)) + 1
-        sheet = _draw_sheet(bytes(display.charset), across, pitch)
+        sheet = _draw_sheet(_glyphs(display).tobytes(), across, pitch)
         place = sheet.get_rect(center=area.center)
         with ui.clipped(body):
             ui.surface.blit(sheet, place)
@@ -50,13 +51,27 @@ def _scale(area: Rect, across: int) -> int:
     return (min(area.width // across, area.height // -(-_CODES // across)) - 1) // 8
 
 
+def _glyphs(display: Display) -> Pixels:
+    """Each character as in the first cell that shows it. One that is not on the screen has no colours."""
+    bits = np.unpackbits(np.frombuffer(display.charset, np.uint8)).reshape(_CODES, 8, 8)
+    glyphs = np.where(bits, FAINT, PANEL).astype(np.uint8)
+    codes, cells = np.unique(np.frombuffer(display.screen, np.uint8), return_index=True)
+    inks = np.frombuffer(display.colours, np.uint8)[cells].reshape(-1, 1, 1) & 15
+    shown, backgrounds = bits[codes], np.array(display.backgrounds, np.uint8)
+    drawn = np.where(shown, inks, backgrounds[0])
+    if display.mode == "multicolour text":
+        pairs = (shown[:, :, 0::2] * 2 + shown[:, :, 1::2]).repeat(2, 2)
+        drawn = np.where(inks & 8, np.where(pairs == 3, inks & 7, backgrounds[pairs]), drawn)
+    glyphs[codes] = drawn
+    return glyphs
+
+
 @lru_cache(2)
-def _draw_sheet(charset: bytes, across: int, pitch: int) -> pygame.Surface:
+def _draw_sheet(glyphs: bytes, across: int, pitch: int) -> pygame.Surface:
     down, scale = -(-_CODES // across), (pitch - 1) // 8
-    glyphs = np.unpackbits(np.frombuffer(charset, np.uint8)).reshape(_CODES, 8, 8)
-    cells = np.full((down * across, pitch, pitch), 2, np.uint8)
-    cells[:_CODES, :-1, :-1] = glyphs.repeat(scale, 1).repeat(scale, 2)
-    pixels = cells.reshape(down, across, pitch, pitch).swapaxes(1, 2)
-    sheet = pygame.image.frombuffer(pixels.tobytes(), (across * pitch, down * pitch), "P")
-    sheet.set_palette(_COLOURS)
-    return sheet.convert()
+    cells = np.full((down * across, pitch, pitch), PANEL, np.uint8)
+    cells[:_CODES, :-1, :-1] = (
+        np.frombuffer(glyphs, np.uint8).reshape(-1, 8, 8).repeat(scale, 1).repeat(scale, 2)
+    )
+    pixels = cells.reshape(down, across, pitch, pitch).swapaxes(1, 2).reshape(down * pitch, across * pitch)
+    return indexed_surface(pixels).convert()

@@ -35,7 +35,11 @@ class CodePanel(Panel):
         pc = debugger.machine.cpu.pc
         running = session.running and not session.slow
         line = session.selected or (session.shown if running else None) or debugger.location
-        code = debugger.line_code(line.file, line.line) if running or session.selected else ()
+        code: tuple[Instruction, ...] = ()
+        if running or session.selected:  # as with a breakpoint, a line without code stands for the next
+            below = [number for number in debugger.code.lines_with_code(line.file) if number >= line.line]
+            line = Location(line.file, min(below, default=0))
+            code = debugger.line_code(line.file, line.line)
         self._bring_into_sight(code[0].address if code else pc, len(places))
         if line.line:
             ui.label(f"line {line.line} ", header, theme.FAINT, 1, ui.small)

@@ -27,7 +27,7 @@ class ConsolePanel(Panel):
         self._console = Console(self.debugger)
         self._scroller = Scroller()
         self._log: deque[tuple[str, Colour]] = deque([(_WELCOME, theme.FAINT)], _MOST_LINES)
-        self._has_news = False
+        self._news = 0  # lines at the end of the log that have not been brought into sight
         self._history: list[str] = []
         self._recalled = 0  # how far back in the history
         self._edit = LineEdit(self._execute)
@@ -47,8 +47,9 @@ class ConsolePanel(Panel):
         self._edit.draw(ui, cut_bottom(body, ui.row + 2 * ui.gap).inflate(-2 * ui.gap, -ui.gap), focused)
         columns = body.width // ui.column - 2
         rows = [(line, colour) for text, colour in self._log for line in wrap(text, columns)]
-        if self._has_news:
-            self._scroller.top, self._has_news = len(rows), False
+        if self._news:  # a long answer is shown from its start
+            older = list(self._log)[: -self._news]
+            self._scroller.top, self._news = sum(len(wrap(text, columns)) for text, _ in older), 0
         for index, row in self._scroller.rows(ui, body, len(rows)):
             ui.write((rows[index],), row.x + ui.column, row.y, ui.font)
 
@@ -69,7 +70,7 @@ class ConsolePanel(Panel):
 
     def _print(self, text: str, colour: Colour) -> None:
         self._log.extend((line, colour) for line in text.splitlines())
-        self._has_news = True
+        self._news += len(text.splitlines())
 
     def _recall(self, steps: int) -> None:
         self._recalled = max(0, min(len(self._history), self._recalled + steps))

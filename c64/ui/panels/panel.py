@@ -75,7 +75,7 @@ def draw_frame(ui: Painter, area: Rect) -> tuple[Rect, Rect]:
 
 def draw_notice(ui: Painter, body: Rect, text: str) -> None:
     """What a panel says when it has nothing to show."""
-    ui.paragraph(text, body.inflate(-2 * ui.column, -ui.gap), theme.FAINT)
+    ui.paragraph(text, body.inflate(-2 * ui.column, 0), theme.FAINT)
 
 
 def point_icon(point: Breakpoint | Watch) -> tuple[Shape, Colour]:

@@ -12,7 +12,7 @@ from c64.ui.painter import Hotspot, Painter, cut_left, cut_right, cut_top
 from c64.ui.panels.panel import Panel
 from c64.ui.theme import Colour
 from c64.ui.widgets import Scroller
-from c64.ui.workbench import Workbench, place_name
+from c64.ui.workbench import Workbench
 
 _NUMBER_COLUMNS = 8
 _TICKS = range(0, LINES_PER_FRAME - 20, 50)
@@ -53,7 +53,7 @@ class ProfilePanel(Panel):
         for index, row in self._scroller.rows(ui, body, count):
             if self._by_line:
                 spent = profile.lines[index]
-                cells = (place_name(spent.location), f"{spent.cycles:,}", f"{spent.runs:,}")
+                cells = (self._describe(spent.location), f"{spent.cycles:,}", f"{spent.runs:,}")
                 self._draw_row(ui, row, cells, spent.location.procedure, spent.location)
             else:
                 cost = profile.procedures[index]
@@ -90,12 +90,20 @@ class ProfilePanel(Panel):
     ) -> None:
         if location:
             ui.link(
-                Hotspot(row.copy(), f"Show {place_name(location)}", partial(self.session.select, location))
+                Hotspot(
+                    row.copy(),
+                    f"Show {self.debugger.code.short(location)}",
+                    partial(self.session.select, location),
+                )
             )
         if procedure:
             swatch = Rect(row.x + ui.column, row.centery - ui.column // 2, ui.column, ui.column)
             ui.fill(swatch, self._colour(procedure))
         _draw_cells(ui, row, cells, theme.TEXT)
+
+    def _describe(self, location: Location) -> str:
+        code = self.debugger.code.source(location.file)[location.line - 1 : location.line]
+        return f"{self.debugger.code.short(location):<17} {''.join(code).partition('//')[0].strip()}"
 
     def _colour(self, procedure: str) -> Colour:
         return self._colours.setdefault(procedure, theme.SERIES[len(self._colours) % len(theme.SERIES)])

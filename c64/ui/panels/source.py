@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from dataclasses import dataclass
 from functools import lru_cache, partial
+from pathlib import Path
 
 from pygame import Rect
 
@@ -15,9 +16,10 @@ from c64.ui.painter import Hotspot, Painter, cut_bottom, cut_left, cut_right, cu
 from c64.ui.panels.panel import Panel, draw_notice, point_icon
 from c64.ui.theme import Colour
 from c64.ui.widgets import Scroller
-from c64.ui.workbench import Workbench, file_name
+from c64.ui.workbench import Workbench
 
 _NAME = re.compile(r"(?<![$\w.])[A-Za-z_]\w*")
+_HEADING = re.compile(r"\s*(procedure|function|interrupt)\b", re.IGNORECASE)
 _CYCLE_COLUMNS = 4
 _MOST_ERROR_ROWS = 6
 _VALUE_ROWS = 2
@@ -80,12 +82,25 @@ class SourcePanel(Panel):
         if columns != self._top_line[0] and not wanted:
             self._scroller.top = page.first_row(self._top_line[1])
         if wanted and wanted.file == self._file:
-            self._scroller.reveal(page.first_row(wanted.line), body.height // ui.row)
+            self._scroll_to(page, wanted.line, body.height // ui.row)
         self._draw_page(ui, body, page, digits)
         self._top_line = (columns, page.line_numbers[self._scroller.top])
 
+    def _scroll_to(self, page: _Page, line: int, visible: int) -> None:
+        """A procedure's heading comes to the top, with as much of its comment as leaves room for its code."""
+        lines = self.debugger.code.source(self._file)
+        if not (0 < line <= len(lines) and _HEADING.match(lines[line - 1])):
+            self._scroller.reveal(page.first_row(line), visible)
+            return
+        top = line
+        while top > 1 and lines[top - 2].lstrip().startswith("//"):
+            if page.first_row(line) - page.first_row(top - 1) > visible // 4:
+                break
+            top -= 1
+        self._scroller.top = page.first_row(top)
+
     def _draw_header(self, ui: Painter, header: Rect) -> None:
-        name = file_name(self._file)[:32]
+        name = self.debugger.code.file_label(self._file)[-32:]
         place = cut_left(header, ui.width_of(name) + 2 * ui.column).inflate(0, -ui.gap)
         ui.chip(f"{name}  ", Hotspot(place, "Go to a file or procedure (Ctrl+P)", self.bench.pick_source))
         ui.icon("down", (place.right - ui.column * 3 // 2, place.centery), theme.FAINT)
@@ -96,7 +111,7 @@ class SourcePanel(Panel):
     def _draw_build_error(self, ui: Painter, body: Rect) -> None:
         if error := self.debugger.build_error:
             first = error.diagnostics[0]
-            text = str(first).replace(first.location.file, file_name(first.location.file), 1)
+            text = str(first).replace(first.location.file, Path(first.location.file).name, 1)
             rows = min(_MOST_ERROR_ROWS, len(wrap(text, body.width // ui.column - 2)))
             banner = cut_top(body, (rows + 1) * ui.row + 2 * ui.gap)
             cut_top(body, ui.gap // 2)

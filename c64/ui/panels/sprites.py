@@ -10,11 +10,11 @@ from c64.machine import COLOUR_NAMES, Sprite
 from c64.ui import theme
 from c64.ui.painter import Hotspot, Painter, cut_bottom
 from c64.ui.panels.panel import Panel
-from c64.ui.picture import indexed_surface
+from c64.ui.picture import NEUTRAL, indexed_surface
 
 _WIDTH, _HEIGHT = 24, 21
 _CLEAR = 255
-_OFF_ALPHA = 70
+_OFF_ALPHA = 90
 
 
 class SpritesPanel(Panel):
@@ -28,9 +28,9 @@ class SpritesPanel(Panel):
         for sprite in display.sprites:
             down, along = divmod(sprite.number, across)
             card = Rect(area.x + along * width, area.y + down * height, width, height).inflate(-2, -2)
-            self._draw_sprite(ui, card, sprite, display.backgrounds[0])
+            self._draw_sprite(ui, card, sprite)
 
-    def _draw_sprite(self, ui: Painter, card: Rect, sprite: Sprite, background: int) -> None:
+    def _draw_sprite(self, ui: Painter, card: Rect, sprite: Sprite) -> None:
         ui.link(Hotspot(card.copy(), _describe(sprite), partial(self.bench.show_memory, sprite.address)))
         state = f"{sprite.x},{sprite.y}" if sprite.enabled else "off"
         caption = cut_bottom(card, ui.row)
@@ -39,13 +39,12 @@ class SpritesPanel(Panel):
         )
         pixels = sprite.pixels()[:: 1 + sprite.expand_y, :: 1 + sprite.expand_x]
         scale = max(1, min(card.width // _WIDTH, (card.height - 2) // _HEIGHT))
-        shape = indexed_surface(np.where(pixels == _CLEAR, background, pixels).astype(np.uint8)).convert()
+        shape = indexed_surface(np.where(pixels == _CLEAR, NEUTRAL, pixels).astype(np.uint8)).convert()
         image = pygame.transform.scale(shape, (_WIDTH * scale, _HEIGHT * scale))
         if not sprite.enabled:
             image.set_alpha(_OFF_ALPHA)
         place = image.get_rect(midbottom=card.midbottom)
         ui.surface.blit(image, place)
-        ui.outline(place.inflate(2, 2), theme.HOVER)
 
 
 def _describe(sprite: Sprite) -> str:

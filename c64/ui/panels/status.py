@@ -6,7 +6,6 @@ from c64.ui import theme
 from c64.ui.painter import Painter, cut_left, cut_right
 from c64.ui.play_view import badges
 from c64.ui.session import Session
-from c64.ui.workbench import place_name
 
 
 def status_height(ui: Painter) -> int:
@@ -26,5 +25,5 @@ def draw_status(ui: Painter, area: Rect, session: Session, hint: str) -> None:
         ui.label(message.text, strip, theme.RED if message.is_error else theme.TEXT)
     elif not session.running:
         here = session.debugger.location
-        place = place_name(here) if here.line else f"${session.debugger.machine.cpu.pc:04x}"
+        place = session.debugger.code.short(here, session.debugger.machine.cpu.pc)
         ui.label(f"at {place}" + (f", in {here.procedure}" if here.procedure else ""), strip, theme.DIM)

@@ -5,8 +5,9 @@ from functools import partial
 
 from pygame import Rect
 
-from c64.debug import Variable
+from c64.debug import Debugger, Variable
 from c64.diagnostics import Location
+from c64.program import Symbol
 from c64.ui import theme
 from c64.ui.icons import Shape
 from c64.ui.painter import Hotspot, Painter, cut_left, cut_right
@@ -15,7 +16,9 @@ from c64.ui.panels.source import names_in
 from c64.ui.widgets import LineEdit, Scroller
 from c64.ui.workbench import Workbench
 
-Row = str | tuple[Variable, int]  # a heading, or a variable and how deep it lies in an array or record
+Row = str | Symbol | tuple[Variable, int]  # a heading, a variable, or a member and how deep it lies
+
+_LARGEST_NUMBER = 4  # bytes
 
 
 class VariablesPanel(Panel):
@@ -26,9 +29,10 @@ class VariablesPanel(Panel):
         self._scroller = Scroller()
         self._filter = LineEdit(lambda _: bench.give_focus(None), placeholder="Find (Ctrl+F)")
         self._expanded: set[str] = set()
-        self._topic: tuple[int, Location | None] | None = None
-        self._procedure, self._used = "", dict[str, int]()  # the names in it, lower case, with their order
-        self._listed = ("", "")
+        self._procedure, self._used = "", list[str]()
+        self._list: list[Row] = []
+        self._asked: object = None  # what the procedure was worked out from
+        self._listed: object = None  # and the list
 
     def focus(self) -> None:
         self.bench.give_focus(self._filter)
@@ -38,58 +42,57 @@ class VariablesPanel(Panel):
         box = cut_right(header, 22 * ui.column).inflate(0, -ui.gap)
         ui.hot(Hotspot(box, "Show only the names that contain this", self.focus))
         self._filter.draw(ui, box, self.bench.focus is self._filter)
-        self._find_topic()
-        if self._listed != (listed := (self._procedure, self._filter.text)):
-            self._listed, self._scroller.top = listed, 0
-        rows = list(self._rows())
+        self._update_list()
+        rows = list(self._with_members()) if self._expanded else self._list
         if not rows:
-            draw_notice(
-                ui,
-                body,
-                "No variable has that name." if self._filter.text else "This program names no variables.",
-            )
+            searching = bool(self._filter.text)
+            draw_notice(ui, body, "No variable has that name." if searching else "The program names none.")
         for index, place in self._scroller.rows(ui, body, len(rows)):
             row = rows[index]
             if isinstance(row, str):
                 ui.label(row, place.inflate(-2 * ui.column, 0), theme.FAINT, 0, ui.small)
+            elif isinstance(row, Symbol):
+                self._draw_variable(ui, place, self.debugger.variable(row.name), 0)
             else:
                 self._draw_variable(ui, place, *row)
 
-    def _find_topic(self) -> None:
-        """The procedure that the source panel was last sent to, and the names in its lines."""
-        program, shown = self.debugger.program, self.session.shown
-        if self._topic == (topic := (self.debugger.revision, shown)):
+    def _update_list(self) -> None:
+        """The list follows the procedure that the source panel was last sent to."""
+        debugger, wanted = self.debugger, self._filter.text.strip().lower()
+        if self._asked != (asked := (debugger.revision, self.session.shown)):
+            self._asked = asked
+            self._procedure, self._used = _procedure_at(debugger, self.session.shown)
+        if self._listed == (listed := (debugger.revision, self._procedure, wanted)):
             return
-        self._topic, self._procedure, self._used = topic, "", {}
-        spans = [span.location for span in program.spans if shown and span.location.file == shown.file]
-        after = [place for place in spans if shown and place.line >= shown.line]
-        if shown and after and (procedure := min(after, key=lambda place: place.line).procedure):
-            lines = [place.line for place in spans if place.procedure == procedure]
-            text = "\n".join(self.debugger.code.source(shown.file)[min(lines) - 1 : max(lines)])
-            self._procedure = procedure
-            self._used = {name: index for index, name in enumerate(names_in(text.lower()))}
-
-    def _rows(self) -> Iterator[Row]:
-        wanted = self._filter.text.strip().lower()
+        self._listed, self._scroller.top = listed, 0
+        variables = {
+            symbol.name: symbol
+            for symbol in debugger.program.symbols.values()
+            if symbol.kind == "variable" and wanted in symbol.name.lower()
+        }
         used, others = [], []
-        for variable in self.debugger.variables():
-            if wanted in variable.name.lower():
-                if _own_name(variable) in self._used and variable.owner in (None, self._procedure):
-                    used.append(variable)
-                elif wanted or not variable.library:
-                    others.append(variable)
-        used.sort(key=lambda variable: self._used[_own_name(variable)])
-        for heading, group in ((f"Used in {self._procedure}", used), ("Others", others)):
-            if used and group:
-                yield heading
-            for variable in group:
-                yield from self._with_members(variable, 0)
+        for symbol in variables.values():
+            if _own_name(symbol) in self._used and symbol.owner in (None, self._procedure):
+                used.append(symbol)
+            elif wanted or not symbol.library:
+                others.append(symbol)
+        used.sort(key=lambda symbol: self._used.index(_own_name(symbol)))
+        others.sort(key=lambda symbol: (symbol.owner is not None, symbol.size > _LARGEST_NUMBER))
+        self._list = [*others]
+        if used:
+            self._list = [f"Used in {self._procedure}", *used, *["Others"] * bool(others), *others]
 
-    def _with_members(self, variable: Variable, depth: int) -> Iterator[Row]:
-        yield variable, depth
+    def _with_members(self) -> Iterator[Row]:
+        for row in self._list:
+            yield row
+            if isinstance(row, Symbol) and row.name in self._expanded:
+                yield from self._members(self.debugger.variable(row.name), 1)
+
+    def _members(self, variable: Variable, depth: int) -> Iterator[Row]:
         if variable.name in self._expanded and variable.expandable:
             for member in self.debugger.members(variable):
-                yield from self._with_members(member, depth + 1)
+                yield member, depth
+                yield from self._members(member, depth + 1)
 
     def _draw_variable(self, ui: Painter, row: Rect, variable: Variable, depth: int) -> None:
         columns = row.width // ui.column
@@ -106,7 +109,7 @@ class VariablesPanel(Panel):
         name = cut_left(row, min(34, columns * 3 // 8) * ui.column)
         cut_left(name, 2 * depth * ui.column)
         toggle = partial(self._expanded.symmetric_difference_update, {variable.name})
-        label = variable.label if depth or variable.owner == self._procedure else variable.name
+        label = variable.label if depth else variable.name.removeprefix(f"{self._procedure}.")
         ui.link(
             Hotspot(
                 name,
@@ -149,5 +152,18 @@ class VariablesPanel(Panel):
             ui.icon(shape, gutter.center, tint)
 
 
-def _own_name(variable: Variable) -> str:
-    return variable.name.rpartition(".")[2].lower()
+def _procedure_at(debugger: Debugger, place: Location | None) -> tuple[str, list[str]]:
+    """The procedure at or below that line, and the names in its code, in lower case."""
+    if place is None:
+        return "", []
+    code = [span.location for span in debugger.program.spans if span.location.file == place.file]
+    first = min((at for at in code if at.line >= place.line), key=lambda at: at.line, default=None)
+    if first is None or not first.procedure:
+        return "", []
+    lines = [at.line for at in code if at.procedure == first.procedure]
+    text = "\n".join(debugger.code.source(place.file)[min(lines) - 1 : max(lines)])
+    return first.procedure, names_in(text.lower())
+
+
+def _own_name(symbol: Symbol) -> str:
+    return symbol.name.rpartition(".")[2].lower()
