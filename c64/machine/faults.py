@@ -18,10 +18,8 @@ def jammed(board: Board, program: Program) -> MachineError:
     if in_rom and board.peek(pc) == _STRAY_BRK:
         low, high = (board.ram[0x100 + (board.cpu.sp + depth & 0xFF)] for depth in (5, 6))
         address = (high * 256 + low - 2) & 0xFFFF
-        return MachineError(
-            f"the program ran into empty memory at ${address:04X}; a jump went astray, or the file is cut off",
-            address,
-        )
+        cause = "a jump went astray, or the file is cut off"
+        return MachineError(f"the program ran into empty memory at ${address:04X}; {cause}", address)
     if in_rom:
         rom = "KERNAL" if pc >= 0xE000 else "BASIC"
         message = (

@@ -43,6 +43,7 @@ class Memory:
         self.ram = bytearray(MEMORY_SIZE)
         self.colours = bytearray(0x400)
         self.guard = [0] * MEMORY_SIZE  # a list, which Python indexes faster than a bytearray
+        self.guard += [GUARD_IO] * 0x100  # for indexed addresses that have yet to wrap round
         self.guard[0:2] = [GUARD_IO] * 2
         self.guard[IO_START:IO_END] = [GUARD_IO] * (IO_END - IO_START)
         self.direction = self.port = self.driven = 0

@@ -56,9 +56,9 @@ def bare_speed(memory: bytes, pc: int, steps: int = 100_000) -> float:
 
 
 def report(name: str, machine: c64.Machine, run: Callable[[], object], yardstick: tuple[bytes, int]) -> None:
-    """The best of some rounds on each side, after as many to warm up."""
+    """The best of some rounds on each side. The first also pays for translating."""
     start, speeds, bare = machine.checkpoint(), [], []
-    for _ in range(2 * ROUNDS):
+    for _ in range(ROUNDS):
         machine.rewind(start)
         began = process_time()
         run()

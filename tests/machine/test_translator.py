@@ -78,6 +78,8 @@ def test_looking_stopping_and_going_back_change_nothing(eager, seed):
         "lda #<here / sta $20 / lda #>here / sta $21 / here: jmp ($0020)",
         "loop: inx / pha / jmp loop",
         "loop: jsr loop",
+        "lda #$ff / sta $21 / sta $20 / ldy #$30 / loop: adc ($20),y / sta ($20),y / inc $2f / jmp loop",
+        "ldx #$40 / loop: inc $fff0,x / adc $fff0,x / jmp loop",
         "loop: pla / tsx / stx $0400 / jmp loop",
         "sed / loop: adc #$17 / sta $20 / php / sbc $a2 / plp / rol $21 / bvc loop / inc $22 / jmp loop",
         "loop: inc $d020 / inc $d800,x / lda $fff0,x / sta $ffc0,y / inx / jmp loop",

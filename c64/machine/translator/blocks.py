@@ -2,8 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Callable
-from functools import lru_cache
-from types import CellType, CodeType, FunctionType
+from types import CellType, FunctionType
 from typing import NamedTuple
 
 import numpy as np
@@ -12,8 +11,9 @@ from c64.machine import cpu as processor
 from c64.machine.board import Board
 from c64.machine.cpu import ALWAYS_SET, CARRY, DECIMAL, INTERRUPT, NEGATIVE, ZERO
 from c64.machine.memory import GUARD_CODE
-from c64.machine.translator.emit import emit
-from c64.machine.translator.trace import DECIMAL_KEY, Instruction, trace
+from c64.machine.translator.operations import TABLES
+from c64.machine.translator.trace import DECIMAL_KEY
+from c64.machine.translator.translation import Translation, remembered, translate
 
 HOT = 12  # arrivals before a place is translated
 _NEAR_LIMIT = 48  # cycles, within which a block would only give up at once
@@ -26,18 +26,7 @@ Table = dict[int, Callable[[], int]]
 class _Block(NamedTuple):
     table: Table
     key: int
-    addresses: frozenset[int]  # of the RAM that it was made from
-
-
-@lru_cache(maxsize=2048)
-def _compile(
-    instructions: tuple[Instruction, ...], not_ram: tuple[tuple[int, int], ...], io: bool
-) -> CodeType:
-    """Shared by all machines."""
-    code = compile(emit(instructions, not_ram, io), f"<6502 at ${instructions[0].pc:04X}>", "exec")
-    for _ in ("scope", "block"):
-        code = next(constant for constant in code.co_consts if isinstance(constant, CodeType))
-    return code
+    addresses: tuple[int, ...]
 
 
 def _make_engine(board: Board) -> tuple[Callable[[Table, int], int], dict[str, CellType]]:
@@ -81,7 +70,8 @@ def _make_engine(board: Board) -> tuple[Callable[[Table, int], int], dict[str, C
             latest = min(latest, next_line - last_read + end - start - 1)
         return max(end, latest - (latest - end) % (end - start))
 
-    helpers = {
+    helpers: dict[str, object] = {
+        **TABLES,
         "m": board.ram,
         "g": board.guard,
         "colours": board.memory.colours,
@@ -125,38 +115,40 @@ class Translator:
         board, cpu, table = self.board, self.board.cpu, self._table
         key = cpu.pc | DECIMAL_KEY if cpu.p & DECIMAL else cpu.pc
         while cpu.processorCycles + _NEAR_LIMIT < board.limit:
-            if key not in table:
-                self._heat[key] = heat = self._heat.get(key, 0) + 1
-                if heat < HOT:
-                    return False
-                self._translate(key)
+            if key not in table and not self._add_block(key):
+                return False
             key = self._engine(table, key)
             if key < 0:
                 return True
         return False
 
-    def _translate(self, key: int) -> None:
+    def _add_block(self, key: int) -> bool:
+        """Counts an arrival at a place without a block, and returns whether it has one now."""
         memory = self.board.memory
-        instructions = trace(memory, key, self._stops, self._changing)
-        self._translations += 1
-        if not instructions:
+        self._heat[key] = heat = self._heat.get(key, 0) + 1
+        if heat != 1 and heat < HOT:
+            return False
+        known = remembered(memory.roms, memory.banking).get(key)
+        if known and known.fits(memory.ram, self._stops) and self._changing.isdisjoint(known.addresses):
+            self._install(key, known)
+        elif heat < HOT:
+            return False
+        elif translation := translate(memory, key, self._stops, self._changing):
+            self._install(key, translation)
+        else:
             self._table[key] = lambda: ~key
-            return
-        not_ram = tuple(
-            (start, start + 0x1000) for start in range(0, 0x10000, 0x1000) if not memory.is_ram(start)
-        )
-        code = _compile(instructions, not_ram, memory.io_visible)
-        self._table[key] = FunctionType(
-            code, {}, closure=tuple(self._cells[name] for name in code.co_freevars)
-        )
-        addresses = frozenset(at for each in instructions for at in each.fixed_bytes() if memory.is_ram(at))
-        block = _Block(self._table, key, addresses)
-        for address in addresses:
+        self._translations += 1
+        return True
+
+    def _install(self, key: int, translation: Translation) -> None:
+        closure = tuple(self._cells[name] for name in translation.code.co_freevars)
+        self._table[key] = FunctionType(translation.code, {}, closure=closure)
+        block, guard = _Block(self._table, key, translation.addresses), self.board.guard
+        for address in translation.addresses:
             self._made_from.setdefault(address, []).append(block)
-            memory.guard[address] |= GUARD_CODE
-        for instruction in instructions[1:]:
-            if self._heat.get(instruction.key, HOT) < HOT:
-                del self._heat[instruction.key]  # it came from runs that this block now makes
+            guard[address] |= GUARD_CODE
+        for place in self._heat.keys() & translation.places:
+            del self._heat[place]  # it came from runs that this block now makes
 
     def _code_changed(self, address: int) -> None:
         self._changing.add(address)
@@ -165,7 +157,6 @@ class Translator:
     def _drop_blocks(self, changed: int) -> None:
         for block in tuple(self._made_from.get(changed, ())):
             del block.table[block.key]
-            self._heat[block.key] = 0
             for address in block.addresses:
                 others = [other for other in self._made_from.pop(address) if other is not block]
                 if others:
@@ -175,6 +166,7 @@ class Translator:
 
     def before_load(self, ram: bytes) -> None:
         """Call before all of RAM is replaced."""
+        self._heat.clear()  # going over the same ground again does not make it hot
         if self._made_from:
             differing = np.flatnonzero(
                 np.frombuffer(ram, np.uint8) != np.frombuffer(self.board.ram, np.uint8)

@@ -15,6 +15,7 @@ from c64.machine.translator.operations import (
     OVERFLOW,
     POLLING,
     PULL_STATUS,
+    TABLES,
     Operation,
 )
 from c64.machine.translator.trace import DECIMAL_KEY, Instruction
@@ -22,7 +23,7 @@ from c64.machine.translator.trace import DECIMAL_KEY, Instruction
 STATE = "a, x, y, s, n, z, c, i, va, vo, vr, t"
 HELPERS = (
     "m, g, colours, vic, limit, irq_waiting, read, write_io, store, raster, skip_turns, "
-    "add_decimal, subtract_decimal"
+    f"add_decimal, subtract_decimal, {', '.join(TABLES)}"
 )
 
 _CHECK_EVERY = 32  # cycles, at most, between two looks at the time
@@ -41,7 +42,11 @@ class Flags(NamedTuple):
 class Address(NamedTuple):
     text: str  # a number, or the variable that holds the address
     lowest: int
-    highest: int
+    highest: int  # may be past $FFFF, where the guards and `not_ram` lead to the slow path, which wraps it
+
+    @property
+    def wrapped(self) -> str:
+        return self.text if self.highest <= 0xFFFF else f"{self.text} & 65535"
 
     def overlaps(self, start: int, end: int) -> bool:
         return self.lowest < end and start <= self.highest
@@ -192,7 +197,7 @@ class _Emitter:
         """Also adds the cycle that some reads take across a page."""
         mode, operand, at = instruction.mode, instruction.operand, instruction.pc + 1
         low = f"m[{at}]" if operand is None else str(operand & 0xFF)
-        base = f"{low} + m[{at + 1}] * 256" if operand is None and instruction.size == 3 else str(operand)
+        base = f"{low} + page[m[{at + 1}]]" if operand is None and instruction.size == 3 else str(operand)
         index = "x" if "x" in mode else "y"
         if mode in ("zpg", "abs") and operand is not None:
             return Address(base, operand, operand)
@@ -201,19 +206,18 @@ class _Emitter:
             return Address("e", 0, 0xFF)
         if mode in ("inx", "iny") and (mode == "inx" or operand is None):
             self._line(f"e = {low} + x & 255" if mode == "inx" else f"e = {low}")
-            low, base = "m[e]", "m[e] + m[e + 1 & 255] * 256"
+            low, base = "m[e]", "m[e] + page[m[plus_one[e]]]"
         elif mode == "iny":
-            low, base = f"m[{low}]", f"m[{low}] + m[{(int(low) + 1) & 0xFF}] * 256"
+            low, base = f"m[{low}]", f"m[{low}] + page[m[{(int(low) + 1) & 0xFF}]]"
         if mode in ("abs", "inx"):
             self._line(f"e = {base}")
             return Address("e", 0, 0xFFFF)
         if Cpu.extracycles[instruction.opcode] and low != "0":
             self._line(f"if {index} > 255 - {low}: t += 1")
+        self._line(f"e = {base} + {index}")
         if mode != "iny" and operand is not None and operand <= 0xFF00:
-            self._line(f"e = {base} + {index}")
             return Address("e", operand, operand + 0xFF)
-        self._line(f"e = {base} + {index} & 65535")
-        return Address("e", 0, 0xFFFF)
+        return Address("e", 0, 0x100FE)
 
     def _is_colour(self, address: Address) -> bool:
         return self.io_visible and address.lowest >= COLOURS_START and address.highest < COLOURS_START + 0x400
@@ -230,11 +234,11 @@ class _Emitter:
             return f"m[{address.text}]"
         if address.lowest >= starts[0]:
             return f"read({address.text}, {self._time})"
-        return f"(m[e] if e < {starts[0]} else read(e, {self._time}))"
+        return f"(m[e] if e < {starts[0]} else read({address.wrapped}, {self._time}))"
 
     def _store(self, address: Address, value: str, instruction: Instruction) -> None:
         assert instruction.next_key is not None
-        store = f"store({address.text}, {value}, {self._time}, {instruction.pc})"
+        store = f"store({address.wrapped}, {value}, {self._time}, {instruction.pc})"
         at, unseen = address.text, f"{self._time} < vic.next_fetch"
         if self._is_colour(address):
             self._line(
@@ -306,7 +310,7 @@ class _Emitter:
 
     def _rti(self, instruction: Instruction) -> None:
         self._pull_status(instruction, 508)
-        self._line(f"s += 2; {self._settle()}return m[s - 1] + m[s] * 256 + (k & 8) * {DECIMAL_KEY // 8}")
+        self._line(f"s += 2; {self._settle()}return m[s - 1] + page[m[s]] + (k & 8) * {DECIMAL_KEY // 8}")
 
     def _jsr(self, instruction: Instruction) -> None:
         high, low = divmod(instruction.pc + 2, 256)
@@ -316,9 +320,9 @@ class _Emitter:
 
     def _rts(self, instruction: Instruction) -> None:
         self._leave_if("s > 509", ~instruction.key)
-        self._line("s += 2; e = m[s - 1] + m[s] * 256 + 1")
+        self._line("s += 2; e = m[s - 1] + page[m[s]] + 1")
         self.cycles += 6
-        key = f"e & 65535 | {DECIMAL_KEY}" if instruction.key & DECIMAL_KEY else "e & 65535"
+        key = f"e | {DECIMAL_KEY}" if instruction.key & DECIMAL_KEY else "e if e < 65536 else 0"
         expected = instruction.next_key
         self._leave_if("True" if expected is None else f"e != {expected & 0xFFFF}", key)
 

@@ -23,6 +23,16 @@ class Operation(NamedTuple):
     result: str = ""  # what is stored back
 
 
+# Python indexes a tuple much faster than it shifts or masks.
+TABLES = {
+    "plus_one": (*range(1, 256), 0),
+    "minus_one": (255, *range(255)),
+    "half": tuple(value >> 1 for value in range(512)),
+    "odd": (False, True) * 256,
+    "not_zero": (True, True, False, False) * 64,  # by P
+    "page": tuple(range(0, 0x10000, 0x100)),
+}
+
 OVERFLOW = "(va ^ vr) & (vo ^ vr) & 128"
 _ADD = "vr = k = va + vo + 1 if {c} else va + vo"
 _FROM_STATUS = "va = vo = 0; vr = k + k"
@@ -30,7 +40,7 @@ _FROM_STATUS = "va = vo = 0; vr = k + k"
 
 def _status(code: str) -> Operation:
     """For code that leaves the flags in `k`, laid out as in P."""
-    return Operation(f"{code}; {_FROM_STATUS}", n="k", z="~k & 2", c="k & 1")
+    return Operation(f"{code}; {_FROM_STATUS}", n="k", z="not_zero[k]", c="odd[k]")
 
 
 OPERATIONS = {
@@ -72,12 +82,14 @@ OPERATIONS = {
     "SBC": Operation(
         f"va = a; vo = 255 - {{value}}; {_ADD}; a = k if k < 256 else k - 256", n="a", c="k > 255"
     ),
-    "INC": Operation("r = {value} + 1 & 255", n="r", result="r"),
-    "DEC": Operation("r = {value} - 1 & 255", n="r", result="r"),
+    "INC": Operation("r = plus_one[{value}]", n="r", result="r"),
+    "DEC": Operation("r = minus_one[{value}]", n="r", result="r"),
     "ASL": Operation("k = {value} * 2; r = k if k < 256 else k - 256", n="r", c="k > 255", result="r"),
-    "ROL": Operation("k = {value} * 2 + (1 if {c} else 0); r = k & 255", n="r", c="k > 255", result="r"),
-    "LSR": Operation("k = {value}; r = k >> 1", n="r", c="k & 1", result="r"),
-    "ROR": Operation("k = {value} + (256 if {c} else 0); r = k >> 1", n="r", c="k & 1", result="r"),
+    "ROL": Operation(
+        "k = {value} * 2 + (1 if {c} else 0); r = k if k < 256 else k - 256", n="r", c="k > 255", result="r"
+    ),
+    "LSR": Operation("k = {value}; r = half[k]", n="r", c="odd[k]", result="r"),
+    "ROR": Operation("k = {value} + (256 if {c} else 0); r = half[k]", n="r", c="odd[k]", result="r"),
     "PLA": Operation("s = s + 1 if s < 511 else 256; a = m[s]", n="a"),
 }
 DECIMAL_OPERATIONS = OPERATIONS | {
