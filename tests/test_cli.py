@@ -124,6 +124,7 @@ def test_a_typo_gets_a_place_a_caret_and_a_suggestion(bump64):
         ("run walk.txt", "a program is a .ras, .asm or .prg file"),
         ("run .", "it is a folder"),
         ("run cut.prg", "cut.prg: error: this file is cut off"),
+        ("run half.prg", "the file is cut off"),
         ("run jam.asm", "jam.asm:2:3: error: "),
         (
             "run border.asm --input bad.txt",
@@ -142,6 +143,7 @@ def test_a_typo_gets_a_place_a_caret_and_a_suggestion(bump64):
 )
 def test_a_fault_gives_one_message_and_status_1(bump64, arguments, message):
     Path("cut.prg").write_bytes(c64.build("border.asm").prg[:11])
+    Path("half.prg").write_bytes(c64.build("border.asm").prg[:16])
     Path("jam.asm").write_text("  nop\n  jam\n")
     Path("bad.txt").write_text("1 up\n2 lfet\n")
     status, output, messages = bump64(*arguments.split())

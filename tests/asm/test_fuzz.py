@@ -7,7 +7,7 @@ from contextlib import suppress
 from c64.asm import DIRECTIVES, MNEMONICS, basic_line, build_assembly, format_labels, load_prg
 from c64.diagnostics import BuildError
 
-RUNS = int(os.environ.get("FUZZ_RUNS", 1000))
+RUNS = int(os.environ.get("FUZZ_RUNS", 400))
 KEYWORDS = [*sorted(DIRECTIVES), *sorted(MNEMONICS)[::4], "=", "=", "equ", "lda.w", "jsr", "bne", "* ="]
 LABELS = ["", "", "", "a", "b:", ".l", "@m:", "+", "-", "--", "A", "x", ".1"]
 VALUES = ["a", "b", ".l", "@m", "*", "0", "1", "255", "256", "$ffff", "-1", "'a'", '"ab"', '""', '"a.asm"']

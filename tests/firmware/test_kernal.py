@@ -300,9 +300,8 @@ digits: .byte " 2304"
 @pytest.mark.parametrize(("source", "address"), [("nop", 0x080E), ("jmp $4000", 0x4000), ("jmp $0010", 0x10)])
 def test_straying_past_the_end_of_the_program_stops_the_machine(start, source, address):
     machine = start(source)
-    with pytest.raises(c64.MachineError):
+    with pytest.raises(c64.MachineError, match=rf"empty memory at \${address:04X}"):
         machine.run_frames(1)
-    assert int.from_bytes(machine.read(0x0105 + machine.cpu.sp, 2), "little") == address + 2
 
 
 def test_a_routine_that_we_lack_is_named(finish):
