@@ -297,20 +297,20 @@ def linked(expression: Expression) -> tuple[Variable | Routine | None, int] | No
     return None
 
 
-def has_call(expression: Expression | Routine) -> bool:
+def calls_in(expression: Expression | Routine) -> list[Routine]:
     match expression:
         case Invoke():
-            return True
+            return [expression.routine, *(r for argument in expression.arguments for r in calls_in(argument))]
         case Arithmetic() | Comparison() | Logical():
-            return has_call(expression.left) or has_call(expression.right)
+            return calls_in(expression.left) + calls_in(expression.right)
         case Cast() | Not():
-            return has_call(expression.operand)
+            return calls_in(expression.operand)
         case Element():
-            return has_call(expression.base) or has_call(expression.index)
+            return calls_in(expression.base) + calls_in(expression.index)
         case Member():
-            return has_call(expression.base)
+            return calls_in(expression.base)
         case Pointed():
-            return has_call(expression.address)
+            return calls_in(expression.address)
         case AddressOf():
-            return has_call(expression.target)
-    return False
+            return calls_in(expression.target)
+    return []

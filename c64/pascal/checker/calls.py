@@ -166,7 +166,7 @@ class CallChecker(ExpressionChecker):
             (argument,) = self.expect_arguments(node, 1)
             target = _CASTS[name]
             operand = self.value(argument)
-            signed = operand.type.signed and operand.type.width <= target.width
+            signed = operand.type.signed and operand.type.width < target.width
             return _cast(operand, types.number(target.width, signed), target.width)
         if name in _BYTE_NUMBERS:
             (argument,) = self.expect_arguments(node, 1)

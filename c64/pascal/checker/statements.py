@@ -95,7 +95,7 @@ class StatementChecker(AssemblyChecker):
             raise Problem(at, f"{a(value.type)} cannot be stored in {a(target.type)} of this size{hint}")
         assert isinstance(value, checked.Place)
         fields = target.type.fields.values()
-        if fields and all(f.type.width for f in fields) and not any(map(checked.has_call, (target, value))):
+        if fields and all(f.type.width for f in fields) and not any(map(checked.calls_in, (target, value))):
             parts = [(checked.Member(f.type, target, f), checked.Member(f.type, value, f)) for f in fields]
             return checked.Group(node.token, [checked.Assign(node.token, *part) for part in parts])
         return self._helper(

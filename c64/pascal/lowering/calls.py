@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 from c64.pascal import checked, ir
 from c64.pascal.lowering.expressions import ExpressionLowering, Frame
-from c64.pascal.lowering.values import is_fixed, is_variable, variables_read
+from c64.pascal.lowering.values import is_fixed, is_variable, runs_code, variables_read
 from c64.pascal.reporting import DEEPEST_NESTING, Problem
 from c64.pascal.symbols import Parameter, Routine, Variable
 from c64.pascal.types import Type
@@ -104,7 +104,8 @@ class CallLowering(ExpressionLowering):
     def _bind(self, call: checked.Invoke, frame: Frame) -> None:
         """Evaluates the arguments, left to right and once each, before the body can change what they read."""
         routine, values = call.routine, self._values(call)
-        disturbed = any(map(checked.has_call, call.arguments))
+        # The built-in functions change none of the user's variables.
+        disturbed = any(not r.library for argument in call.arguments for r in checked.calls_in(argument))
         late: list[ir.Store] = []
         for parameter, value in zip(routine.parameters, values, strict=True):
             variable = parameter.variable
@@ -130,6 +131,8 @@ class CallLowering(ExpressionLowering):
         """Whether the body may use the argument itself, rather than a copy."""
         routine, variable = call.routine, parameter.variable
         effects = routine.effects
+        if parameter.purity == "pure_variable" and parameter.templated and parameter.type.element:
+            return _can_point(value)
         if parameter.purity and is_variable(value):
             return True  # the declaration asks for the variable itself
         if effects.writes[variable]:
@@ -140,7 +143,7 @@ class CallLowering(ExpressionLowering):
         if is_fixed(value) or disturbed:
             return is_fixed(value)
         if routine.library and effects.reads[variable] == 1 and _is_one_step(routine):
-            return True
+            return not runs_code(value)
         is_cheap = variable.by_reference or is_variable(
             value.value if isinstance(value, ir.Convert) else value
         )
@@ -166,6 +169,14 @@ class CallLowering(ExpressionLowering):
 def result_registers(kind: Type) -> ir.Register:
     """Where assembly leaves a function's result."""
     return ir.Register("ayx"[: kind.width])
+
+
+def _can_point(value: ir.Value) -> bool:
+    """Whether it is a whole variable that is, or can be put, in the zero page."""
+    match value:
+        case ir.Memory(address=ir.Address(target=ir.Variable() as variable, offset=0)):
+            return variable.type.size == 2 and (variable.address or 0) < 0xFF
+    return False
 
 
 def _is_one_step(routine: Routine) -> bool:

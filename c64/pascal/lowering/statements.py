@@ -119,7 +119,7 @@ class Lowering(CallLowering):
 
     def _assign(self, target: checked.Place, value: checked.Expression, operator: ir.Operator | None) -> None:
         if operator:
-            if checked.has_call(target):
+            if checked.calls_in(target):
                 address = self.temporary(types.POINTER, self.address(target))
                 target = checked.Pointed(target.type, self._stand_in(address, types.POINTER))
             value = checked.arithmetic(operator, target, value)

@@ -23,6 +23,18 @@ def is_variable(value: ir.Value) -> bool:
     return isinstance(value.address.target, ir.Variable) and value.address.target.address is None
 
 
+def runs_code(value: ir.Value) -> bool:
+    """Whether evaluating it might do more than read and compute."""
+    match value:
+        case ir.Memory():
+            return runs_code(value.address)
+        case ir.Convert():
+            return runs_code(value.value)
+        case ir.Binary():
+            return runs_code(value.left) or runs_code(value.right)
+    return not is_fixed(value)
+
+
 def variables_read(value: ir.Value) -> set[object]:
     """With None for whatever is reached through a pointer, or cannot be told."""
     match value:

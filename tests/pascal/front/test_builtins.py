@@ -1,5 +1,6 @@
 import math
 import re
+from itertools import product
 
 import pytest
 
@@ -8,7 +9,7 @@ from tests.paths import ROOT
 
 ADDRESSES = ("address", "source", "target")
 DATA = """t : array[8] of byte = (1, 2, 3, 4, 5, 6, 7, 8); u : array[8] of byte; p, q : pointer;
-n : byte = 3; r : byte; w : integer; v : integer = 1000; s : signed byte = -5;"""
+n : byte = 3; r : byte; w : integer; v : integer = 1000; s : signed byte = -5; ends : array[200] of pointer;"""
 
 
 def test_the_reference_page_lists_exactly_the_table():
@@ -91,6 +92,7 @@ def test_every_builtin_builds_without_a_warning(pascal):
             "u",
             [8, 16, 128, 1, 0, 0, 0, 0],
         ),
+        ("ends[199] := #u; fillfast(ends[199], 1, 0); r := u[0]", "r", 1),
         ("rightbitshift(#t, 1)", "t", [128, 1, 129, 2, 130, 3, 131, 4]),
         ("rightbitshift(#t, 1); leftbitshift(#t, 1)", "t", [1, 2, 3, 4, 5, 6, 7, 8]),
         ("createaddresstable(#u, $0400, 40, 4); w := addresstable(#u, 2, n)", "w", 0x047A),
@@ -172,6 +174,21 @@ def test_result(pascal, statements, name, expected):
 def test_memory(pascal, statements, address, expected):
     machine = pascal.run(DATA, f"clearbitmap($C000, 16); {statements}")
     assert list(machine.read(address, len(expected))) == expected
+
+
+@pytest.mark.parametrize("routine", ["memcpy", "memcpyfast"])
+def test_copying_between_every_kind_of_address(pascal, routine):
+    cases = list(product(("$C000", "p", "p + r"), (0, 2), ("$4000 + ROOM", "q", "q + r"), (1, "n", 200, 0)))
+    statements = "p := $C000; for r := 0 to 256 do p[r] := r xor 85; p[256] := 1; p[257] := 2;"
+    for number, (source, offset, target, count) in enumerate(cases):
+        call = f"{routine}({source}, {offset}, {target}, {count})"
+        statements += f"q := $4000 + ROOM; {call};".replace("ROOM", str(number * 256))
+    machine = pascal.start(DATA, statements)
+    machine.write(0x4000, bytes(256 * len(cases)))
+    machine.run_until_idle()
+    for number, (_, offset, _, count) in enumerate(cases):
+        expected = machine.read(0xC000 + offset, 3 if count == "n" else count or 256)
+        assert machine.read(0x4000 + 256 * number, 256) == expected.ljust(256, b"\0"), cases[number]
 
 
 def test_moveto_reaches_every_row(pascal):

@@ -24,6 +24,8 @@ rb : byte; rw : integer; rl : long; rt : signed integer;"""
         ("rw := w + s", 993),
         ("rw := -1", 65535),
         ("rw := byte(b + c)", 44),
+        ("rw := byte(s)", 249),
+        ("rt := integer(s) / 2", -3),
         ("rb := integer(b + c) / 2", 150),
         ("rb := hi(b * c)", 78),
         ("rb := hi(513) * 16 + lo(513)", 33),
