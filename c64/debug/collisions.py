@@ -14,9 +14,9 @@ from c64.machine import HEIGHT, WIDTH, Display, Machine, Sprite
 
 COLUMNS, ROWS = 40, 25
 CELLS = COLUMNS * ROWS
+HIT_REGISTERS = (0xD01E, 0xD01F)  # sprite with sprite, and sprite with background
 USUAL_TABLE = "background_mask"
 
-_SPRITE_HITS, _BACKGROUND_HITS = 0xD01E, 0xD01F
 _CLEAR = 255
 _SMALLEST_TABLE = 16
 _READS_TO_A_LOOKUP = 24  # a lookup follows its cell closely
@@ -145,10 +145,9 @@ def _table_entry(code: CodeMap, table: Place | None, address: int) -> tuple[str,
 
 def hardware_sentence(code: CodeMap, trace: FrameTrace) -> str | None:
     """What the VIC's collision registers told the program, if it asked and they had something to tell."""
-    for pc, address, value, stack in reversed(trace.reads):
-        if value and address in (_SPRITE_HITS, _BACKGROUND_HITS):
-            return _register_sentence(code, pc, address, value, stack)
-    return None
+    reads = [read for read in reversed(trace.reads) if read[1] in HIT_REGISTERS and read[2]]
+    # The lowest sprite that was hit is most often the player.
+    return _register_sentence(code, *min(reads, key=lambda read: read[2] & -read[2])) if reads else None
 
 
 def _register_sentence(code: CodeMap, pc: int, address: int, value: int, stack: Stack) -> str:
@@ -158,7 +157,7 @@ def _register_sentence(code: CodeMap, pc: int, address: int, value: int, stack: 
         if len(numbers) == 1
         else f"sprites {', '.join(numbers[:-1])} and {numbers[-1]}"
     )
-    what = "another sprite" if address == _SPRITE_HITS else "the background"
+    what = "another sprite" if address == HIT_REGISTERS[0] else "the background"
     who = code.short(user_location(code, pc, stack), pc)
     return f"{who} read ${address:04x} = %{value:08b}: {sprites} touched {what}"
 
@@ -212,7 +211,7 @@ def _sentence(reads: list[CellRead], hardware: str | None, meeting: str | None) 
         return str(next((read for read in looked_up if read.is_special), probes[0]))
     if len(reads) > _MOST_PROBES:
         return f"{reads[-1].reader} read {len(reads)} cells, and looked none up in a table"
-    return str(reads[-1]) if reads else "the program read no screen cell, and no sprites meet"
+    return str(reads[-1]) if reads else "no sprites overlap, and the program read no screen cell"
 
 
 def _is_about_collisions(location: Location | None) -> bool:

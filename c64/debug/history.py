@@ -7,6 +7,7 @@ from itertools import islice, takewhile
 from c64.debug.code_map import CodeMap
 from c64.debug.player import Player, Recorder
 from c64.debug.progress import Task
+from c64.debug.read_tracing import ReadTracer
 from c64.debug.search import Goal, Search
 from c64.debug.stores import Store, last_store
 from c64.debug.timeline import Event
@@ -43,6 +44,19 @@ class History:
     @cached_property
     def _tracer(self) -> Tracer:
         return Tracer(self._new_player(), self.code)
+
+    @cached_property
+    def _read_tracer(self) -> ReadTracer:
+        return ReadTracer(self._new_player(), self.code)
+
+    def trace_reads(self, table: Place | None) -> Tracer:
+        if not self.code.is_pascal:
+            return self.trace()
+        self._read_tracer.look_for(
+            range(table.address, table.address + table.type.size) if table else range(0)
+        )
+        self._read_tracer.follow(self.machine.cycles)
+        return self._read_tracer
 
     def search(self, task: Task) -> Search:
         """One that moves the user's machine."""

@@ -156,7 +156,8 @@ class Inspector:
         return self._remembered("overlay", self._overlay)
 
     def _overlay(self) -> Overlay:
-        tracer, table = self._history.trace(), self._table()
+        table = self._table()
+        tracer = self._history.trace_reads(table)
         traces = [trace for trace in (tracer.current, tracer.previous) if trace is not None]
         overlay = collisions.overlay(self.machine, self.code, traces, table)
         if table is None:

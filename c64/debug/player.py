@@ -40,7 +40,6 @@ class Player:
         self.timeline = timeline
         self.applied = 0
         self.on_timeline = in_place
-        self.observes_calls = False  # whether an observer sees inside a repeated `Machine.call`
         self._horizon: int | None = None
         timeline.cut_listeners.append(self._future_cut)
 
@@ -77,13 +76,17 @@ class Player:
         stops: frozenset[int] = NOTHING,
         watch: frozenset[int] = NOTHING,
         observer: Observer | None = None,
+        call_observer: Observer | None = None,
     ) -> tuple[Write, ...]:
-        """As `Machine.run`. Returns the stores to `watch` that ended the run, if any did."""
+        """As `Machine.run`. Returns the stores to `watch` that ended the run, if any did.
+
+        Only `call_observer` sees inside a repeated `Machine.call`.
+        """
         machine = self.machine
         event = self.settle()
         while machine.cycles < until:
             if event is not None and event.cycles <= machine.cycles:
-                writes, stopped = self._repeat_call(event, watch, observer), False
+                writes, stopped = self._repeat_call(event, watch, call_observer), False
             else:
                 limit = until if event is None else min(until, event.cycles)
                 if observer is None:
@@ -133,7 +136,7 @@ class Player:
         """A `Machine.call` is one long step: no moment inside it can be stood at."""
         stores = _Stores(watch)
         with suppress(MachineError):  # it failed the first time too
-            self.machine.apply(event.change, stores if watch else observer if self.observes_calls else None)
+            self.machine.apply(event.change, stores if watch else observer)
         self.applied += 1
         return tuple(stores.writes)
 

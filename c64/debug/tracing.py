@@ -51,7 +51,6 @@ class Tracer(Observer):
     def __init__(self, player: Player, code: CodeMap) -> None:
         super().__init__()
         self._player = player
-        player.observes_calls = True
         self._machine = player.machine
         self._code = code
         self._traced_to = -1
@@ -73,11 +72,14 @@ class Tracer(Observer):
             self.previous, self.current = None, FrameTrace(machine.frame, machine.cycles)
         player.settle()
         while machine.cycles < cycles:
-            self.current.screens.add(machine.display.screen_address)
-            player.run(min(cycles, (machine.frame + 1) * CYCLES_PER_FRAME), observer=self)
+            self.current.screens.add(screen := machine.display.screen_address)
+            self._run(min(cycles, (machine.frame + 1) * CYCLES_PER_FRAME), screen)
             if machine.frame != self.current.frame:
                 self.previous, self.current = self.current, FrameTrace(machine.frame, machine.cycles)
         self._traced_to = machine.cycles
+
+    def _run(self, until: int, screen: int) -> None:
+        self._player.run(until, observer=self, call_observer=self)
 
     def instruction(self, pc: int, cycles: int) -> None:
         self.current.steps.append((pc, cycles, self._machine.cycles, self._stack))

@@ -2,9 +2,13 @@
 
 import pytest
 
+import c64
 from c64.debug import DebugError
+from c64.debug.collisions import cell_reads
 from c64.machine import CYCLES_PER_FRAME
+from c64.recording import parse_recording
 from tests.debug.sessions import debugging, debugging_text, line_of, place
+from tests.paths import ROOT
 
 
 @pytest.fixture(scope="module")
@@ -221,3 +225,15 @@ def test_the_profile_accounts_for_every_cycle_of_the_frame():
     assert costs["Move"].calls == 1 and {line.runs for line in profile.lines} == {1}
     assert costs["Move"].total + 6 == debugger.machine.call("Move")
     assert len(profile.raster) == 312 and profile.raster[99] is None and profile.raster[100] == "Tick"
+
+
+def test_the_quick_trace_of_reads_sees_what_a_full_one_does():
+    debugger = c64.Debugger(c64.Machine(c64.build(ROOT / "game" / "main.ras")))
+    debugger.load_recording(parse_recording("60 none\n2 fire\n30 none\n60 left+up\n", "walk"))
+    seen = 0
+    for frame in range(90, 150, 12):
+        debugger.go_to_frame(frame)
+        full = cell_reads(debugger.code, debugger._history.trace().previous, 0x0400, debugger._table())
+        assert list(debugger.overlay().reads) == full
+        seen += len(full)
+    assert seen > 5
