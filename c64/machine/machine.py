@@ -82,6 +82,15 @@ class Machine:
             raise
         self._tell_of(change)
 
+    def __deepcopy__(self, memo: object) -> "Machine":
+        """An independent machine in the same state, without the listeners."""
+        twin = object.__new__(type(self))
+        Machine.__init__(
+            twin, None if self.program is _NO_PROGRAM else self.program, self._given_roms, self.accelerate
+        )
+        twin.rewind(self.checkpoint())
+        return twin
+
     @property
     def roms(self) -> Roms:
         return self._board.memory.roms
@@ -308,14 +317,14 @@ class Machine:
         return bytes(self._board.ram[address : address + count])
 
     def __getitem__(self, name: str) -> Any:
-        symbol = self.program.find(name)
+        symbol = self.program.find(_name(name))
         if symbol is not None and symbol.kind == "constant" and symbol.type is not None:
             return symbol.address
         address, kind = variables.locate(self.program, name)
         return variables.decode(kind, self._variable_bytes(address, kind.size))
 
     def __setitem__(self, name: str, value: Any) -> None:
-        address, kind = variables.locate(self.program, name)
+        address, kind = variables.locate(self.program, _name(name))
         self.write(address, variables.encode(kind, value, self._variable_bytes(address, kind.size)))
 
     def __contains__(self, name: str) -> bool:
@@ -393,6 +402,12 @@ class Machine:
         except (ValueError, TypeError, IndexError, AttributeError):
             self.rewind(before)
             raise SnapshotError(snapshot.DAMAGED) from None
+
+
+def _name(name: object) -> str:
+    if not isinstance(name, str):
+        raise TypeError(f"a variable's name is a string, not {name!r}; use read() and write() for addresses")
+    return name
 
 
 def _address(address: int, count: int = 1) -> int:

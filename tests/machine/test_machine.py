@@ -1,5 +1,6 @@
 """The Machine's own interface: running, calling, watching, variables and snapshots."""
 
+from copy import deepcopy
 from dataclasses import replace
 from pathlib import Path
 
@@ -280,6 +281,16 @@ def test_a_snapshot_in_the_first_format_still_opens():
     before = m.read(0x0400)[0]
     m.run(m.cycles + 256 * 25)
     assert m.read(0x0400)[0] == before + 1
+
+
+def test_a_deep_copy_goes_its_own_way():
+    m = machine(BUSY)
+    m.run_frames(1)
+    twin, before = deepcopy(m), m.snapshot()
+    twin.run_frames(1)
+    assert m.snapshot() == before
+    m.run_frames(1)
+    assert m.snapshot() == twin.snapshot()
 
 
 def test_checkpoints_share_what_has_not_changed():

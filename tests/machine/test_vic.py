@@ -66,6 +66,37 @@ def test_random_scenes_in_every_mode_match_a_plain_model(m, seed):
     assert tuple(m.read(0xD01E, 2)) == model.collisions()
 
 
+def storm(seed):
+    """A program that keeps changing registers, and the memory that the VIC shows, under the beam."""
+    random, code = Random(seed), [QUIET, "lda #$ff / sta $d015 / loop:"]
+    pages = [0x00, 0x04, 0x06, 0x20, 0x21, 0x28, 0x30, 0x38, 0x3E, 0x44, 0x60, 0xD8, 0xDA]
+    for _ in range(random.randint(3, 25)):
+        code += ["adc $d012 / eor $d01e" if random.random() < 0.1 else f"adc #{random.randrange(256)} / tax"]
+        register = random.choice([*range(4), 0x10, 0x15, 0x16, 0x17, 0x1B, 0x1C, 0x1D, 0x21, 0x22, 0x27])
+        code += random.choices(
+            [
+                f"sta {random.choice(pages) * 256 + 2},x / inc {random.choice(pages) * 256 + 2},x",
+                f"sta {random.choice([0x07F8, 0x07F9, 0x3FFF, 0x39FF, 0xD000 + register])}",
+                f"and #$6f / ora #$10 / sta $d011 / txa / ldy #{random.randrange(256)} / dey / bne *-1",
+                "and #$0e / ora #$10 / sta $d018 / txa",
+                "ora #2 / sta $dd00",
+            ],
+            [12, 6, seed % 2, seed % 2, seed % 4 == 3],
+        )
+    setup = f"lda #{random.choice([0x1B, 0x3B])} / sta $d011 / lda #$18 / sta $d018"
+    return "\n".join([setup, *code, "jmp loop"])
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_vic_that_catches_up_late_draws_what_one_that_follows_every_instruction_does(seed):
+    lazy, eager = machine(storm(seed)), machine(storm(seed), accelerate=False)
+    lazy.run_frames(2)
+    while eager.frame < 2:
+        eager.step()
+        eager._board.vic.frame_so_far()
+    assert lazy.snapshot() == eager.snapshot()
+
+
 def test_the_text_window_and_a_sprite_are_where_the_design_says(m):
     poke(m, d000=24, d001=50, d015=1)
     m.run_frames(1)
