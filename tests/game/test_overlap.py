@@ -93,3 +93,10 @@ def test_two_figures_stay_within_budget(mos, names):
     mos.load(*(lesson_shapes()[name] for name in names))
     level = [(dx, dy) for dx, dy in OFFSETS if abs(dy) < 7]  # the most rows to compare
     assert max(mos.sprites((250, 100), (250 + dx, 100 + dy)).cycles for dx, dy in level) < BUDGET
+
+
+def test_the_jump_vector_does_not_straddle_a_page_or_another_variable(mos):
+    shifter = mos.program.symbols["ColumnsOverlap.shifter"].address
+    assert shifter & 0xFF != 0xFF
+    neighbours = [s for s in mos.program.symbols.values() if s.kind == "variable" and "shifter" not in s.name]
+    assert not [s for s in neighbours if s.address <= shifter + 1 and shifter < s.address + s.size]
