@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import cycle
 
 from pygame import Rect
 
@@ -46,20 +47,20 @@ class DebugView:
         self._seams: dict[str, Rect] = {}
         self._dragged: dict[str, float] = {}  # where the user has put a seam, as a share of the window
         self._hotspots: dict[Panel, list[Hotspot]] = {}
-        self._turn = 0
+        # The timeline moves the most, and then the variables.
+        rare = (self._source, self._code, self._tools, self._calls)
+        self._turns = cycle([turn for panel in rare for turn in (self._timeline, self._variables, panel)])
         self._message_seen: tuple[object, Point] = (None, (0, 0))
 
     def draw(self, ui: Painter, everything: bool) -> None:
-        """While the machine runs, the picture is drawn every frame, and the panels of text take turns."""
+        """While the machine runs, the picture is drawn every frame, and the other panels take turns."""
         area = ui.surface.get_rect()
         status = cut_bottom(area, status_height(ui))
         if everything or not self.places:
             self._lay_out(ui, area)
             due = list(self.places)
         else:
-            turns = (self._variables, self._source, self._code, self._variables, self._tools, self._calls)
-            self._turn = (self._turn + 1) % len(turns)
-            due = [self._screen, self._timeline, turns[self._turn]]
+            due = [self._screen, next(self._turns)]
         for panel in due:
             ui.hotspots = self._hotspots[panel] = []
             panel.draw(ui, self.places[panel].copy())

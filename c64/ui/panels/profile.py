@@ -102,8 +102,8 @@ class ProfilePanel(Panel):
         _draw_cells(ui, row, cells, theme.TEXT)
 
     def _describe(self, location: Location) -> str:
-        code = self.debugger.code.source(location.file)[location.line - 1 : location.line]
-        return f"{self.debugger.code.short(location):<17} {''.join(code).partition('//')[0].strip()}"
+        code = self.debugger.code.text_at(location)
+        return f"{self.debugger.code.short(location):<17} {code.partition('//')[0].strip()}"
 
     def _colour(self, procedure: str) -> Colour:
         return self._colours.setdefault(procedure, theme.SERIES[len(self._colours) % len(theme.SERIES)])

@@ -179,8 +179,7 @@ class SourcePanel(Panel):
     def _draw_values(self, ui: Painter, strip: Rect) -> None:
         ui.fill(cut_top(strip, 1), theme.RULE)
         location = self.session.selected or (None if self.session.running else self.debugger.location)
-        lines = self.debugger.code.source(location.file) if location and location.line else []
-        text = lines[location.line - 1] if location and 0 < location.line <= len(lines) else ""
+        text = self.debugger.code.text_at(location) if location else ""
         values = [(name, value) for name in names_in(text) if (value := self._value_of(name, briefly=True))]
         rows = ui.rows(strip.inflate(-2 * ui.column, 2 - ui.gap))
         if not values:
@@ -195,8 +194,7 @@ class SourcePanel(Panel):
                 )
 
     def _value_of(self, name: str, briefly: bool = False) -> str | None:
-        program = self.debugger.program
-        symbol = program.find(f"{self.debugger.location.procedure}.{name}") or program.find(name)
+        symbol = self.debugger.code.find(name, self.debugger.location.procedure)
         if symbol is None or symbol.kind not in ("variable", "constant"):
             return None
         if briefly and symbol.type and symbol.type.kind in ("array", "record", "string"):
