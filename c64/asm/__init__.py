@@ -3,7 +3,7 @@
 from c64.asm.assembler import Assembled, assemble
 from c64.asm.label_files import format_labels
 from c64.asm.opcodes import MNEMONICS, OPCODES
-from c64.asm.prg import basic_line, load_prg
+from c64.asm.prg import basic_line, length_stamp, load_prg
 from c64.asm.source import build_assembly
 from c64.asm.syntax import DIRECTIVES
 
@@ -16,5 +16,6 @@ __all__ = [
     "basic_line",
     "build_assembly",
     "format_labels",
+    "length_stamp",
     "load_prg",
 ]

@@ -18,6 +18,7 @@ _PLUS, _MINUS, _TIMES = b"\xaa", b"\xab", b"\xac"
 # BASIC ignores spaces, even inside a number. `PEEK(43)+256*PEEK(44)` is where the program starts.
 _SYS_ARGUMENT = re.compile(rb"\x9e\(?((?:\d{1,5}[\xaa-\xac]){0,8}\d{1,5})(?![\d\xaa-\xae])")
 _START_POINTER = {b"\xc2(43)": b"1", b"\xc2(44)": b"8"}
+_LENGTH_STAMP = re.compile(rb"\xc9\xb6\xe0(.)\xc0(.)", re.DOTALL)
 _OTHER_FORMATS = {
     b"C64File\0": "a .p00 file",
     b"C64 CARTRIDGE": "a cartridge",
@@ -32,6 +33,11 @@ def basic_line(address: int) -> bytes:
     """The BASIC program `10 SYS address`, to be placed at $0801."""
     line = _LINE_NUMBER.to_bytes(2, "little") + _SYS + str(address).encode() + b"\0"
     return (BASIC_START + 2 + len(line)).to_bytes(2, "little") + line + b"\0\0"
+
+
+def length_stamp(last_address: str) -> list[str]:
+    """A .prg does not record its length. These harmless first instructions do, and `load_prg` checks it."""
+    return ["cmp #$b6", f"cpx #<{last_address}", f"cpy #>{last_address}"]
 
 
 def basic_lines(prg: bytes) -> list[bytes] | None:
@@ -100,6 +106,9 @@ def _start(prg: bytes, file: Location) -> int:
             raise refuse(
                 f"this file is cut off: it starts with SYS {start} (${start:04x}) but ends at ${end - 1:04x}"
             )
+        stamp = _LENGTH_STAMP.match(prg, max(0, 2 + start - load))
+        if stamp and (last := int.from_bytes(stamp[1] + stamp[2], "little")) >= end:
+            raise refuse(f"this file is cut off: it should reach ${last:04x}, but ends at ${end - 1:04x}")
         return start
     if load != BASIC_START:
         return load

@@ -22,7 +22,8 @@ procedure Step{n}(amount : byte);
 var turn : byte;
 begin
     for turn := 0 to 4 do
-        if (table{n}[turn] > amount and turn <> 2) then total{n} := total{n} + amount * 3 else inc(table{n}[turn]);
+        if (table{n}[turn] > amount and turn <> 2) then total{n} := total{n} + amount * 3
+        else inc(table{n}[turn]);
 end;
 """
 

@@ -44,7 +44,9 @@ def _read_line(text: str, facts: AssemblyFacts) -> None:
     names = _NAME.findall(operand)
     facts.names.update(names)
     is_data = word is not None and word[1].lower() in DIRECTIVES
-    through_pointer = bool(_THROUGH_POINTER.match(operand))
+    # Outside the zero page, `jmp (p)` would go astray whenever p fell on the end of a page.
+    jumps_through = word is not None and word[1].lower() == "jmp" and operand.startswith("(")
+    through_pointer = jumps_through or bool(_THROUGH_POINTER.match(operand))
     indexed = not through_pointer and bool(_INDEXED.search(operand))
     if through_pointer:
         facts.pointers.update(names[:1])

@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import PurePath
 
-from c64.asm import basic_line
+from c64.asm import basic_line, length_stamp
 from c64.diagnostics import Location
 from c64.pascal import ir
 from c64.pascal.backend.code import Op, Operand
@@ -12,6 +13,7 @@ from c64.pascal.backend.generator import Generated
 from c64.pascal.backend.usage import Usage
 
 START = "__start"
+_END = "__end"
 _BASIC_START = 0x0801
 _BYTES_A_LINE = 16
 
@@ -47,13 +49,22 @@ class Lister:
         for variable in variables:
             if variable.address is None and variable not in generated.zero_page:
                 contents[variable.region].append(variable)
-        for region, items in contents.items():
-            self._block(region, items)
-        for variable in variables:
-            if variable.address is not None and variable.data:
-                self._origin(ir.Region(variable.name, variable.address, variable.location))
-                self._variable(variable)
+        blocks = [
+            (region.address if region else module.origin or _BASIC_START, partial(self._block, region, items))
+            for region, items in contents.items()
+        ]
+        blocks += [
+            (v.address, partial(self._fixed, v)) for v in variables if v.address is not None and v.data
+        ]
+        for _, write_block in sorted(blocks, key=lambda block: block[0]):
+            write_block()
+        self._add(f"{_END}:")
         return self._listing
+
+    def _fixed(self, variable: ir.Variable) -> None:
+        assert variable.address is not None
+        self._origin(ir.Region(variable.name, variable.address, variable.location))
+        self._variable(variable)
 
     def _add(self, text: str) -> None:
         self._listing.lines.append((text, self._location))
@@ -106,6 +117,9 @@ class Lister:
             region = ir.Region(region.name, origin, region.location)
             self._origin(region)
         self._add(f"{START}:")
+        self._add("; These three only record where the file ends, so that a cut-off copy is noticed.")
+        for text in length_stamp(f"{_END}-1"):
+            self._add("\t" + text)
         self._initialise_zero_page()
         if not falls_into_main:
             self._add(f"\tjmp {module.main.label}")

@@ -12,6 +12,8 @@ from c64.pascal.backend.trees import places_written, variable_at, walk
 
 Target = ir.Variable | ir.Procedure
 
+_LARGEST_POINTER_TABLE = 16
+
 
 @dataclass
 class Routine:
@@ -131,7 +133,7 @@ class Usage:
                 self.in_assembly.add(target)
                 if not assembly.library and not procedure.library:
                     self.in_users_assembly.add(target)
-                if name in facts.pointers:
+                if name in facts.pointers and target.type.size <= _LARGEST_POINTER_TABLE:
                     self.assembly_pointers[target] = None
             elif target is not None and target is not procedure:
                 if target.interrupt or (facts.holds_a_handler and not procedure.interrupt):

@@ -70,7 +70,8 @@ def test_arithmetic_and_built_ins_in_both(build):
         build,
         declarations="a : integer = 5000; b : integer = 77; c : integer = 321; d : byte = 9;",
         handler="if (c / d + c * d + sqrt(c) + max(c, b) <> 3262) then inc(handler_errors);",
-        main="for rounds := 0 to 150 do if (a / b + b * d + sqrt(a) + max(a, b) <> 5827) then inc(main_errors);",
+        main="for rounds := 0 to 150 do "
+        "if (a / b + b * d + sqrt(a) + max(a, b) <> 5827) then inc(main_errors);",
         period=3001,
     )
     assert machine["ticks"] > 50
@@ -104,7 +105,8 @@ def test_a_shared_routine_keeps_a_variable_that_lasts_between_calls(build):
 def test_a_handler_in_assembly_that_calls_pascal(build):
     machine = interrupted(
         build,
-        declarations="a : integer = 5000; b : integer = 77; procedure Work(); begin ticks := ticks + a / a; end;",
+        declarations="a : integer = 5000; b : integer = 77;"
+        "procedure Work(); begin ticks := ticks + a / a; end;",
         handler="",
         main="""asm("
             sei\n lda #<mine\n sta $fffe\n lda #>mine\n sta $ffff\n cli\n jmp past

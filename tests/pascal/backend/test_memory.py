@@ -58,7 +58,8 @@ def test_an_index_carries_out_of_the_zero_page(run):
 def test_blocks_that_overlap_are_both_named(build):
     with pytest.raises(c64.BuildError, match=r"main.ras:3:.*'sprite'.*overlaps 'the program'"):
         build(
-            "program P; var\nbig : array[3000] of byte;\nsprite : array[2] of byte = (1, 2) at $1000;\nbegin end."
+            "program P; var\nbig : array[3000] of byte;\n"
+            "sprite : array[2] of byte = (1, 2) at $1000;\nbegin end."
         )
 
 
@@ -108,3 +109,19 @@ def test_a_write_through_a_pointer_is_seen(run):
         "program P; var n, seen : byte; p : pointer; begin p := #n; n := seen + 1; p[0] := 9; seen := n; end."
     )
     assert machine["seen"] == 9
+
+
+def test_a_pointer_that_assembly_jumps_through_cannot_straddle_a_page(build):
+    program = build('program P; var p : pointer; begin asm(" jmp (p) "); end.')
+    assert program.symbols["p"].address < 0xFF
+
+
+def test_a_prg_cut_off_anywhere_is_refused(build, tmp_path):
+    prg = build("program P; var high : array[2] of byte = (1, 2) at $0900; n : byte; begin inc(n); end.").prg
+    path = tmp_path / "cut.prg"
+    path.write_bytes(prg)
+    assert c64.build(path).prg == prg
+    for length in (*range(15), *range(20, len(prg))):  # in between, the CPU finds out at once
+        path.write_bytes(prg[:length])
+        with pytest.raises(c64.BuildError, match="cut off"):
+            c64.build(path)
