@@ -188,6 +188,14 @@ class Template:
 
 
 @dataclass(slots=True)
+class Column:
+    """A field of a record, or of every record in an array, named in assembly."""
+
+    variable: Variable
+    field: types.Field
+
+
+@dataclass(slots=True)
 class Group:
     """Statements that the source has as one."""
 
@@ -195,7 +203,7 @@ class Group:
     statements: list[Statement]
 
 
-Piece = str | Variable | Routine | AssemblyLabel | Template
+Piece = str | Variable | Routine | AssemblyLabel | Template | Column
 
 
 @dataclass(slots=True)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from c64.art.flf import export_flf
+from c64.diagnostics import BuildError
 from c64.pascal.lexer import parse_number
 from c64.pascal.reporting import Problem
 from c64.pascal.sources import Sources
@@ -44,8 +45,31 @@ def _export(directive: _Directive) -> None:
     path = sources.find(source.text, source)
     sources.inputs[str(path)] = None
     with sources.reporter.reading(source):
-        for name, data in export_flf(path, target.text, numbers, source.location).items():
-            sources.export(name, data)
+        try:
+            files = export_flf(path, target.text, numbers, source.location)
+        except BuildError as failure:
+            if "not supported" not in str(failure) or not sources.has_output(target):
+                raise
+            _keep_output(directive, "this kind of picture is not supported", target)
+            return
+    for name, data in files.items():
+        sources.export(name, data)
+
+
+def _convert_otherwise(directive: _Directive) -> None:
+    refusal = f"@{directive.token.text} is not supported"
+    strings = [argument for argument in directive.arguments[:2] if argument.kind == "string"]
+    if not strings or not directive.sources.has_output(strings[-1]):
+        raise Problem(
+            directive.token, f"{refusal}: build once with TRSE, and the files that it writes are used"
+        )
+    _keep_output(directive, refusal, strings[-1])
+
+
+def _keep_output(directive: _Directive, refusal: str, target: Token) -> None:
+    directive.sources.reporter.warn(
+        directive.token, f"{refusal}; using what TRSE last wrote for '{target.text}'"
+    )
 
 
 def _require_file(directive: _Directive) -> None:
@@ -79,9 +103,14 @@ def _setting(directive: _Directive) -> None:
 
 
 def _for_the_editor(directive: _Directive) -> None:
-    """These steer TRSE's editor or its linking of built-ins, and change nothing that a program does."""
+    """These steer TRSE's editor, converters or linker, and change nothing that a program does."""
 
 
+_OTHER_CONVERTERS = (
+    "exportcompressed", "export_parallax_data", "exportsubregion", "exportblackwhite", "exportframe",
+    "pbmexport", "perlinnoise",
+)  # fmt: skip
+_NO_EFFECT = ("userdata", "ignoremethod", "addmonitorcommand", "addemulatorparam", "setcompressionweights")
 _HANDLERS: dict[str, Callable[[_Directive], None]] = {
     "export": _export,
     "requirefile": _require_file,
@@ -90,7 +119,8 @@ _HANDLERS: dict[str, Callable[[_Directive], None]] = {
     "raisewarning": _raise_warning,
     "projectsettings": _setting,
     "setvalue": _setting,
-    **dict.fromkeys(("userdata", "ignoremethod", "addmonitorcommand", "addemulatorparam"), _for_the_editor),
+    **dict.fromkeys(_OTHER_CONVERTERS, _convert_otherwise),
+    **dict.fromkeys(_NO_EFFECT, _for_the_editor),
 }
 
 _REFUSALS = {
@@ -102,11 +132,7 @@ _REFUSALS = {
     ),
     "a build runs no other program and changes no file": (
         "execute", "deletefile", "copyfile", "splitfile", "compress", "bin2inc", "exportprg2bin",
-        "importchar", "pathtool", "perlinnoise", "spritepacker",
-    ),
-    "of TRSE's ways to convert pictures there is only @export": (
-        "exportcompressed", "export_parallax_data", "exportsubregion", "exportblackwhite", "exportframe",
-        "pbmexport", "setcompressionweights",
+        "importchar", "pathtool", "spritepacker", "generate_unrolled_asm1",
     ),
     "it changes how TRSE lays out its own assembly": (
         "startassembler", "endassembler", "donotprefix", "donotprefixunit", "ignoresystemheaders",

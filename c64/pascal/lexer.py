@@ -12,7 +12,7 @@ PATTERN = re.compile(
     | (?P<newline>\n)
     | (?P<comment>//[^\n]*|/\*.*?\*/|\(\*.*?\*\)|\{[^}]*\})
     | (?P<open_comment>(?:/\*|\(\*|\{).*)
-    | (?P<symbol>:=|[-+*/&|]=|<<=|>>=|<>|<=|>=|<<|>>|!=|==|\.\.|[-+*/&|^#=<>()\[\],;:.])
+    | (?P<symbol>:=|[-+*/&|]=|<<=|>>=|<>|<=|>=|<<|>>|!=|==|&&|\|\||\.\.|[-+*/&|^#=<>()\[\],;:.])
     | (?P<number>[$%]\w+|\d\w*(?:\.\d+)?)
     | (?P<string>"(?:[^"\\\n]|\\[^\n])*"|"[^"\n]*")
     | (?P<long_string>"[^"]*")
@@ -25,6 +25,7 @@ PATTERN = re.compile(
 )
 _BARE_ASSEMBLY = re.compile(r"(?!\s*\()((?:;[^\n]*+|\w++|[^;\w])*?)(?=end\b)", re.IGNORECASE)
 _NUMBER = re.compile(r"(?:\$|0x)([0-9a-f]{1,16})|%([01]{1,64})|([0-9]{1,20})", re.IGNORECASE)
+_FROM_C = {"%": "mod", "!": "not", "~": "not"}
 _MAY_SPAN_LINES = ("asm", "buildtable", "buildtable2d")
 
 
@@ -102,6 +103,8 @@ def _literal(token: Token) -> Token:
             return _invalid(token, "this comment is never closed")
         case _ if text in "\"'":
             return _invalid(token, "this string has no closing quote")
+        case _ if text in _FROM_C:
+            return _invalid(token, f"unexpected character '{text}'; did you mean '{_FROM_C[text]}'?")
         case _:
             shown = f"'{text}'" if text.isprintable() else f"U+{ord(text):04X}"
             return _invalid(token, f"unexpected character {shown}")

@@ -68,6 +68,12 @@ class Sources:
         with self.reporter.reading(at):
             return read_bytes(path, at.location)
 
+    def has_output(self, target: Token) -> bool:
+        """Whether TRSE has left the file, or the files that it writes in its place."""
+        stem, dot, ending = target.text.rpartition(".")
+        names = (stem + part + dot + ending for part in ("", "_charset", "_screen", "_data"))
+        return any(find_file(name, self._own_folders) for name in names)
+
     def export(self, name: str, data: bytes) -> None:
         """Makes a file that exists for this build alone, and hides any on disk."""
         self._exported[_key(name)] = data

@@ -10,6 +10,8 @@ from c64 import program
 if TYPE_CHECKING:
     from c64.pascal.symbols import Data, Routine
 
+_POINTERS_FOLLOWED = 2
+
 
 @dataclass(frozen=True, slots=True)
 class Field:
@@ -31,6 +33,7 @@ class Type:
     is_class: bool = False
     fields: dict[str, Field] = field(default_factory=dict)
     methods: dict[str, list[Routine]] = field(default_factory=dict)
+    _trees: dict[int, program.Type] = field(default_factory=dict)
 
     def __repr__(self) -> str:
         return self.name
@@ -56,14 +59,20 @@ class Type:
         half = 1 << 8 * self.width - 1
         return (value + half) % (2 * half) - half if self.signed else value % (2 * half)
 
-    def for_debugger(self, within: tuple[Type, ...] = ()) -> program.Type:
+    def for_debugger(self, pointers: int = 0) -> program.Type:
+        """Records can point at each other, and the debugger's types are trees, so they end some pointers in."""
         assert self.kind != "nothing"
-        if self.kind == "record" and sum(outer.kind == "pointer" for outer in within) > 2:
-            return program.BYTE  # records can point at each other, and the debugger's types are trees
-        inside = (*within, self)
-        element = self.element.for_debugger(inside) if self.element else None
-        fields = (program.Field(f.name, f.type.for_debugger(inside), f.offset) for f in self.fields.values())
-        return program.Type(self.kind, self.size, self.signed, element, tuple(fields))
+        if self.kind != "record":
+            element = self.element and self.element.for_debugger(pointers + (self.kind == "pointer"))
+            return program.Type(self.kind, self.size, self.signed, element)
+        if pointers > _POINTERS_FOLLOWED:
+            return program.BYTE
+        if pointers not in self._trees:
+            fields = (
+                program.Field(f.name, f.type.for_debugger(pointers), f.offset) for f in self.fields.values()
+            )
+            self._trees[pointers] = program.Type("record", self.size, fields=tuple(fields))
+        return self._trees[pointers]
 
 
 _KINDS: dict[int, program.TypeKind] = {1: "byte", 2: "integer", 3: "long"}

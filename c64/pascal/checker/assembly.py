@@ -127,6 +127,15 @@ class AssemblyChecker(CallChecker):
                     return symbol
         return None
 
+    def _mangled_field(self, name: str) -> checked.Column | None:
+        """The field `x` of the variable `shots`, whose record type is `Shot`, is `shots_Shot_x` there."""
+        for split in (index for index, character in enumerate(name) if character == "_"):
+            if isinstance(variable := self.globals.symbols.get(name[:split]), Variable):
+                record = variable.type.item if variable.type.kind == "array" else variable.type
+                if field := record.fields.get(name[split:].removeprefix(f"_{record}_")):
+                    return checked.Column(variable, field)
+        return None
+
     def _resolve(self, name: str, token: Token) -> list[checked.Piece]:
         routine = self.context.routine
         assert routine is not None
@@ -146,6 +155,8 @@ class AssemblyChecker(CallChecker):
             case Constant():
                 target, value = checked.linked(self.as_address(symbol.value)) or (None, 0)
                 return [target, f"{value:+}"] if target else [f"${value:02x}" if value >= 0 else str(value)]
+        if column := self._mangled_field(name):
+            return [column]
         return [next((label for key, label in routine.labels.items() if key.lower() == name.lower()), name)]
 
 

@@ -149,6 +149,10 @@ class CallChecker(ExpressionChecker):
                 return self.address_of(found)  # as in TRSE, poke(b, 0, 1) changes b
             if wanted.width == 1 and isinstance(found, checked.Number) and found.value == 256:
                 return found  # as a count, 256 is the same as 0
+        if token.kind == "string" and wanted.kind in ("integer", "long"):
+            self.reporter.warn(
+                token, f"'{routine.token.text}' takes a number here, and gets this string's address"
+            )
         if parameter.purity and wanted.width > 1:
             found = self.as_address(found)
         return self.for_target(found, wanted, token)

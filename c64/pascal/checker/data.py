@@ -22,13 +22,13 @@ _TABLES = {
     "buildsinetable": ["height"],
 }
 _EMPTY_STRING_SIZE = 41  # a line of the screen and its closing zero
-_MOST_TABLE_ENTRIES = 2 * MEMORY_SIZE  # in a whole build
+_MOST_DATA = 4 * MEMORY_SIZE  # in a whole build; what units declare need not all be linked
 
 
 class DataChecker(StatementChecker):
     sources: Sources
     _tunes = 0
-    _table_entries = 0
+    _data_size = 0
 
     @abstractmethod
     def declare_constant(self, name: str, token: Token, value: checked.Expression) -> None: ...
@@ -70,17 +70,20 @@ class DataChecker(StatementChecker):
         if isinstance(symbol, Broken) and name not in types.NAMED:
             raise Problem(node.token)
         kind = symbol.type if isinstance(symbol, TypeName) else types.NAMED.get(name)
+        if kind is None and symbol:
+            raise Problem(node.token, f"'{node.token.text}' is not a type")
         if kind is None:
-            raise (
-                Problem(node.token, f"'{node.token.text}' is not a type")
-                if symbol
-                else self.unknown(node.name, node.token, "type")
-            )
+            raise self.unknown(node.name, node.token, "type")
         if node.signed and kind.kind not in ("byte", "integer", "long"):
             raise Problem(node.token, f"{a(kind)} cannot be signed")
         return types.number(kind.width, True) if node.signed else kind
 
     # ---- Initial values
+
+    def count_data(self, size: int, token: Token) -> None:
+        self._data_size += size
+        if self._data_size > _MOST_DATA:
+            raise self.reporter.fatal(token, "the data so far is several times the C64's memory")
 
     def contents(self, node: syntax.Variables) -> tuple[Type, Data]:
         """The type, with any size that the initial value decides, and the bytes."""
@@ -113,25 +116,16 @@ class DataChecker(StatementChecker):
         return self._scalar(kind, items[0])
 
     def _scalar(self, kind: Type, node: syntax.Expression) -> Data:
-        found, at = self.expression(node), start_of(node)
-        if isinstance(found, checked.Named) and kind.width > 1 and not isinstance(node, syntax.AddressOf):
-            found = found if found.type.width else self.address_of(found)
-        found = self.for_target(self.as_address(found), kind, at)
-        parts = range(min(kind.width, 2))
-        if isinstance(found, checked.Cast) and found.type.width == 1:  # lo() or hi() of an address
-            found, parts = found.operand, range(1)
-            if isinstance(found, checked.Arithmetic) and found.operator == ">>":
-                found, parts = (
-                    (found.left, range(1, 2)) if checked.linked(found.right) == (None, 8) else (found, parts)
-                )
+        at = start_of(node)
+        found = self.for_target(self.as_address(self.expression(node)), kind, at)
+        found, parts = _address_parts(found) or (found, range(kind.width))
         known = checked.linked(found)
         if known is None:
             raise Problem(at, "an initial value must be a constant or an address")
         target, value = known
-        if target is not None:
-            return [AddressPart(target, value, part) for part in parts]
-        value = value >> 8 * parts[0] & 0xFF if len(parts) < min(kind.width, 2) or parts[0] else value
-        return (value % (1 << 8 * kind.width)).to_bytes(kind.width, "little")
+        if target is None:
+            return bytes(value >> 8 * part & 0xFF for part in parts)
+        return [AddressPart(target, value, part) for part in parts[:2]]
 
     def _elements(self, kind: Type, value: syntax.Initialiser, flags: set[str]) -> Data:
         element = kind.item
@@ -191,9 +185,8 @@ class DataChecker(StatementChecker):
             count, rows = (self.constant(size, "a table's size", 1, MEMORY_SIZE) for size in sizes)
         if not count or not kind.item.width:
             raise Problem(node.token, f"{name} fills an array of numbers whose count is given")
-        self._table_entries += count * rows
-        if self._table_entries > _MOST_TABLE_ENTRIES:
-            raise self.reporter.fatal(node.token, "these tables are far larger than the C64's memory")
+        if count * rows * kind.item.size > MEMORY_SIZE:
+            raise Problem(node.token, "this table is larger than the C64's memory")
         if name == "buildsinetable":
             half = self.constant(argument, "the height", 0, MEMORY_SIZE) // 2
             values = [int(math.sin(i / count * math.pi * 2) * half + half) for i in range(count)]
@@ -266,6 +259,16 @@ class DataChecker(StatementChecker):
         for entry, address in zip(entries, variable.tune_entries, strict=True):
             self.globals.add(entry, Constant(entry, name.token, checked.number(address)))
         return tune.data
+
+
+def _address_parts(value: checked.Expression) -> tuple[checked.Expression, range] | None:
+    """For `lo(x)` or `hi(x)`: x, and which of its bytes is meant."""
+    match value:
+        case checked.Cast(type=types.BYTE, operand=checked.Arithmetic(operator=">>") as shift):
+            return (shift.left, range(1, 2)) if checked.linked(shift.right) == (None, 8) else None
+        case checked.Cast(type=types.BYTE):
+            return value.operand, range(1)
+    return None
 
 
 def _default(kind: Type) -> Data:

@@ -27,6 +27,7 @@ from c64.pascal.types import Type
 
 _PURITIES = ("pure", "pure_number", "pure_variable")
 _PAGE = 256
+_IO_CHIPS = range(0xD000, 0xE000)
 
 
 class Checker(DataChecker):
@@ -50,7 +51,7 @@ class Checker(DataChecker):
         self.context = Context(keep=True)
         self._file(file, kept)
         source = file.main or syntax.Routine(file.token, "procedure", [], None)
-        main = Routine("main", source.token, source, "", library=False)
+        main = Routine("main", source.token, source, "", library=False, region=self._region)
         self._body(main)
 
         self.resolve_assembly()
@@ -81,8 +82,8 @@ class Checker(DataChecker):
             for node in reversed(file.declarations)
             for name in _names(node)
         }
-        self._declarations(file.declarations)
         self._region = None
+        self._declarations(file.declarations)
         for name in kept:
             symbol = self.globals.symbols.get(self.full_name(name)) or self.globals.symbols.get(name.text)
             for item in symbol.routines if isinstance(symbol, Overloads) else [symbol]:
@@ -135,10 +136,15 @@ class Checker(DataChecker):
                     raise Problem(name, "only a file's data can be 'compressed'")
                 if not variable.type.size and address is None and variable.type.is_array:
                     raise Problem(name, "this array needs a count, initial values or an address")
+            self.count_data(len(variable.data), name)
             if variable.address is not None:
                 if variable.address + variable.type.size > MEMORY_SIZE:
                     raise Problem(name, f"'{name.text}' would reach beyond $FFFF")
                 variable.region = None
+                if variable.address in _IO_CHIPS and variable.type.width and node.initialiser:
+                    raise Problem(
+                        node.initialiser.token, "a chip's register has no initial value; assign to it"
+                    )
                 variable.keep |= bool(variable.data)  # the VIC or a tune's player may be its only reader
             variable.keep |= variable.region is not None
             variable.alignment = _PAGE if "aligned" in node.flags else 1
@@ -195,8 +201,11 @@ class Checker(DataChecker):
                     if field.text in record.fields:
                         raise Problem(field, f"{record} already has a field '{field.text}'")
                     kind, data = self.contents(group)
+                    if not kind.size:
+                        raise Problem(field, f"the field '{field.text}' would hold nothing")
                     if size + kind.size > MEMORY_SIZE:
                         raise Problem(field, f"{record} is larger than the C64's memory")
+                    self.count_data(len(data), field)
                     record.fields[field.text] = types.Field(field.text, kind, size, data)
                     size += kind.size
             except Problem as problem:

@@ -227,7 +227,7 @@ class ExpressionChecker(Names):
         self, node: syntax.Binary, left: checked.Expression, right: checked.Expression
     ) -> checked.Expression:
         if "string" in (left.type.kind, right.type.kind):
-            raise Problem(node.token, "strings are compared with strcmp(a, b)")
+            raise Problem(node.token, "strings are compared with strcmp(a, b); a character is written 'A'")
         if left.type.kind == "pointer" and not isinstance(left, checked.AddressOf):
             right = self.as_address(right)
         left, right = self.as_value(left, node.left.token), self.as_value(right, node.right.token)

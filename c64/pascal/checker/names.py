@@ -12,6 +12,16 @@ from c64.pascal.reporting import Problem, Reporter, suggestion
 from c64.pascal.symbols import Broken, Constant, Effects, Overloads, Routine, Scope, Symbol, Variable
 from c64.pascal.tokens import Token
 
+_IN_OTHER_PASCALS = {
+    **dict.fromkeys(("write", "writeln", "print"), "use moveto, then printstring or printdecimal"),
+    **dict.fromkeys(("read", "readln", "readkey"), "use getkey, keypressed or joystick"),
+    **dict.fromkeys(("ord", "chr"), "a character is a byte already"),
+    **dict.fromkeys(("real", "float", "double"), "all numbers are whole"),
+    "exit": "use return",
+    "halt": "use loop",
+    "result": "assign to the function's name, or use returnvalue",
+}
+
 
 @dataclass
 class Context:
@@ -125,6 +135,8 @@ class Names(ABC):
             return Problem(token, f"'{token.text}' is not a directive, a define or a constant")
         if reason := UNSUPPORTED.get(name.lower()):
             return Problem(token, f"the built-in '{name}' is not supported: {reason}")
+        if advice := _IN_OTHER_PASCALS.get(name.lower()):
+            return Problem(token, f"there is no '{token.text}'; {advice}")
         if later := self.upcoming.get((self.context.prefix + name).lower()):
             return Problem(token, f"'{token.text}' is used before its declaration, at {later.location}")
         return Problem(token, f"unknown {what} '{token.text}'{self._suggest(name, token, what)}")
@@ -132,9 +144,13 @@ class Names(ABC):
     def _suggest(self, name: str, token: Token, what: str) -> str:
         own = self.context.routine.scope.symbols if self.context.routine else {}
         known = [known.removeprefix(self.context.prefix) for known in (*self.top_scope.symbols, *own)]
+        if what == "procedure":
+            symbols = self.top_scope.symbols.values()
+            known = [s.name.removeprefix(self.context.prefix) for s in symbols if isinstance(s, Overloads)]
         if what == "type":
             return suggestion(name, [*known, *types.NAMED, "pointer", "incbin", "incsid", "incart"])
-        hint = suggestion(name, [*(builtin.name for builtin in BUILTINS.values()), *PREDEFINED, *known])
+        constants = () if what == "procedure" else PREDEFINED
+        hint = suggestion(name, [*(builtin.name for builtin in BUILTINS.values()), *constants, *known])
         return hint.replace("_", "::", 1) if "::" in token.text else hint
 
 

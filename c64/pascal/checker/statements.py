@@ -81,7 +81,7 @@ class StatementChecker(AssemblyChecker):
         if target is None:
             raise Problem(node.token)
         if node.operator:
-            self.as_value(target, node.token)
+            self.as_value(target, node.target.token)
             value = self.as_value(self.as_address(value) if target.type.element else value, at)
             if not isinstance(value, checked.Number) or node.operator != "/":
                 value = self.for_target(value, target.type, at)

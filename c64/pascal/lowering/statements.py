@@ -282,6 +282,12 @@ class Lowering(CallLowering):
                 return self._operand(
                     self.frame.bindings.get(variable) or ir.Address(self.storage.use(variable))
                 )
+            case checked.Column(variable=variable, field=field):
+                if variable.type.is_array and not variable.by_column:
+                    message = f"'{variable.name}' is stored record after record, so its fields have no names"
+                    raise Problem(self.frame.token, message)
+                offset = field.offset * (variable.type.count if variable.by_column else 1)
+                return self._operand(ir.Address(self.storage.use(variable), offset))
             case AssemblyLabel():
                 if piece in self.frame.labels:
                     return self.frame.labels[piece]

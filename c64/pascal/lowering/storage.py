@@ -26,7 +26,7 @@ class Storage:
 
     def label(self, wish: str) -> str:
         """Unique in any letter case, since the assembler forgives case."""
-        label = stem = re.sub(r"\W", "_", wish)
+        label = stem = re.sub(r"\W", "_", re.sub("^__", "u_", wish))  # the back end's own start with __
         while label.lower() in self._taken:
             self._repeats[stem] = self._repeats.get(stem, 1) + 1
             label = f"{stem}_{self._repeats[stem]}"

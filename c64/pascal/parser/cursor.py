@@ -3,7 +3,7 @@
 from c64.pascal.reporting import DEEPEST_NESTING, Problem, Reporter, closest
 from c64.pascal.tokens import KEYWORDS, Token
 
-_MISTAKEN_FOR = {"==": "=", "!=": "<>"}
+_MISTAKEN_FOR = {"==": "=", "!=": "<>", "&&": "and", "||": "or"}
 
 
 class Cursor:

@@ -73,14 +73,20 @@ class ExpressionParser(Cursor):
             return syntax.AddressOf(token, operand)
         return operand if token.kind == "+" else syntax.Unary(token, token.kind, operand)
 
-    # designator = primary { "[" expression "]" | "." name | "^" | arguments }
+    # designator = primary { "[" expression { "," expression } "]" | "." name | "^" | arguments }
     def designator(self) -> syntax.Expression:
         node = self.primary()
         depth = self.depth
         while (kind := self.token.kind) in ("[", ".", "^", "("):
             if kind == "[":
                 self.advance()
-                node = syntax.Index(node.token, node, self._enclosed("]"))
+                self.descend()
+                node = syntax.Index(node.token, node, self.expression())
+                while self.accept(","):
+                    self.descend()
+                    node = syntax.Index(node.token, node, self.expression())
+                self.expect("]")
+                continue
             elif kind == "." and self.peek().kind == "name":
                 self.advance()
                 name = self.advance()

@@ -46,6 +46,8 @@ class StatementParser(ExpressionParser):
             start = self.position
             try:
                 statements.append(self.statement())
+                if self.token.kind == "." and self.peek(-1).kind == "end":
+                    break  # an inner block has taken the program's last `end`
                 if self.token.kind not in _ENDS_STATEMENTS:
                     self.expect_semicolon()
             except Problem as problem:
@@ -110,6 +112,9 @@ class StatementParser(ExpressionParser):
             return syntax.Assignment(first, target, _ASSIGNMENTS[self.advance().kind], self.expression())
         if self.token.kind == "=":
             raise Problem(self.token, "'=' compares; did you mean ':='?")
+        if self.token.kind == self.peek().kind in ("+", "-"):
+            instead = "inc" if self.token.kind == "+" else "dec"
+            raise Problem(self.token, f"there is no '{self.token.kind * 2}'; write {instead}({first.text})")
         if self.token.kind in ("then", "do"):
             keyword = "if" if self.token.kind == "then" else "while"
             raise Problem(first, f"unexpected {first.describe()}; did you mean '{keyword}'?")

@@ -9,7 +9,8 @@ from tests.paths import ROOT
 
 ADDRESSES = ("address", "source", "target")
 DATA = """t : array[8] of byte = (1, 2, 3, 4, 5, 6, 7, 8); u : array[8] of byte; p, q : pointer;
-n : byte = 3; r : byte; w : integer; v : integer = 1000; s : signed byte = -5; ends : array[200] of pointer;"""
+n : byte = 3; r : byte; w : integer; v : integer = 1000; s : signed byte = -5;
+ends : array[200] of pointer;"""
 
 
 def test_the_reference_page_lists_exactly_the_table():

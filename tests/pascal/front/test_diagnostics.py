@@ -28,6 +28,12 @@ DECLARED = (
         ("if score == 1 then Go(1)", 10, "did you mean '='?"),
         ("if score = 1 thne Go(1)", 14, "did you mean 'then'?"),
         ("whiel score do Go(1)", 1, "did you mean 'while'?"),
+        ("score++", 6, "write inc(score)"),
+        ("score := 5 % 3", 12, "did you mean 'mod'?"),
+        ("if score && 1 then Go(1)", 10, "did you mean 'and'?"),
+        ("writeln(score)", 1, "printstring"),
+        ("inc(t)", 5, "write t[0]"),
+        ('@exportcompressed "a.flf" "a.bin" 0', 1, "@exportcompressed is not supported"),
         ("Go()", 1, "takes 1 argument, not 0: Go(n)"),
         ("moveto(1, 2)", 1, "takes 3 arguments, not 2: MoveTo(x, y, page)"),
         ("score := Go(1)", 10, "has no value"),
@@ -70,6 +76,7 @@ def test_error_in_a_statement(pascal, statement, column, message):
         ("b : byte; a : byte = b;", "must be a constant"),
         ("a : array[] of byte;", "needs a count"),
         ("a : array[40000] of integer;", "the C64 has 65536"),
+        ("a : byte = 1 at $D020;", "no initial value"),
         ("a : integer at $FFFF;", "beyond $FFFF"),
         ('a : string = "é";', "no character 'é'"),
         ('a : array[2] of byte = buildtable("i +");', "cut short"),
@@ -184,9 +191,10 @@ INLINES = "".join(f"procedure P{n + 1}() inline; begin P{n}(); P{n}() end;" for 
         ("", "@ifdef C64\n" * 201, "more than 200"),
         ("", "a := a" + " + a" * 5000, "at most 500 operators"),
         ("", "a := 1" + " << 60" * 9, "too large"),
+        ('b, c, d, e, f : array[65000] of byte = buildtable("1");', "", "several times the C64's memory"),
         ("//" + "x" * 2**22, "", "larger than 4 MB"),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_limits(pascal, declarations, statements, message):
     assert message in pascal.errors(f"a : byte;\n{declarations}", statements)[0].message

@@ -218,6 +218,16 @@ PROGRAMS = {
         ' lda localVariable_Helper_own\n sta inx")',
         {"a": 6, "inx": 2},
     ),
+    "assembly knows the fields of records": (
+        "R = record y, x : byte; end; many : array[3] of R; one : R; __start : byte;",
+        'many[1].x := 4; asm("\n ldx #1\n lda many_R_x,x\n sta one_R_x\n sta __start")',
+        {"one.x": 4, "__start": 4},
+    ),
+    "arrays of arrays": (
+        "m : array[2] of array[3] of byte = ((1, 2, 3), (4, 5, 6)); i : byte = 1; a : byte;",
+        "a := m[i][2] * 10 + m[0, i]",
+        {"a": 62},
+    ),
     "two procedures may use one label": (
         'n : byte; procedure A(); begin asm("\n jmp on\non inc n") end;'
         "procedure B(); assembler; asm\n jmp on\non: inc n\nend;",
@@ -278,6 +288,11 @@ def test_a_block_places_its_declarations(pascal):
     symbols = pascal.build(declarations, "P()").symbols
     assert {symbols[name].address >> 8 for name in ("v", "P")} == {0x30}
     assert symbols["w"].address < 0x3000
+
+
+def test_a_block_that_is_left_open_holds_the_main_program(pascal):
+    machine = pascal.run('a : byte;\n@startblock $3000 "Main"', "a := 3")
+    assert (machine["a"], machine.cpu.pc >> 8) == (3, 0x30)
 
 
 @needs_shared

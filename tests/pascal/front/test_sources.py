@@ -62,6 +62,13 @@ def test_a_trse_project_gives_its_folder_and_its_defines(pascal):
     assert (machine["a"], machine["d"], machine.program.symbols["d"].address) == (19, [2, 3, 4], 0xC000)
 
 
+def test_what_only_trse_can_convert_is_taken_from_its_last_build(pascal):
+    pascal.save("a_screen.bin", b"\7")
+    program = pascal.build('@exportcompressed "a.flf" "a.bin" 0 0 40 25 30\nd : incbin("a_screen.bin");')
+    assert c64.Machine(program)["d"] == [7]
+    assert "@exportcompressed is not supported; using" in program.warnings[0].message
+
+
 def test_art_brings_its_names(pascal):
     path = pascal.save("art.txt", "first 7\nchar DOT\n" + "#.......\n" * 8)
     machine = pascal.run('d : incart("art.txt"); a : byte;', "a := DOT + d[0] + sizeof(d)")
