@@ -60,10 +60,10 @@ class Type:
         return (value + half) % (2 * half) - half if self.signed else value % (2 * half)
 
     def for_debugger(self, pointers: int = 0) -> program.Type:
-        """Records can point at each other, and the debugger's types are trees, so they end some pointers in."""
+        """Records can point at each other and the debugger's types are trees, so those have to stop."""
         assert self.kind != "nothing"
         if self.kind != "record":
-            element = self.element and self.element.for_debugger(pointers + (self.kind == "pointer"))
+            element = self.element.for_debugger(pointers + (self.kind == "pointer")) if self.element else None
             return program.Type(self.kind, self.size, self.signed, element)
         if pointers > _POINTERS_FOLLOWED:
             return program.BYTE
