@@ -118,6 +118,9 @@ class Board:
                 self.vic.before_screen_store(time)
             self.ram[address] = value
             return False
+        if guard == GUARD_IO and address >= IO_START and self.memory.io_visible:
+            self.write_io(address, value, time)
+            return not self.limit
         if guard == GUARD_GRAPHICS:
             start, end, until = self.vic.unseen_graphics
             if start <= address < end and time < until:
@@ -165,8 +168,7 @@ class Board:
     def write_io(self, address: int, value: int, time: int) -> None:
         vic = self.vic
         if address < _SID:
-            vic.advance(time)
-            if vic.write(address & 0x3F, value):
+            if vic.write(address & 0x3F, value, time):
                 self.limit = 0
         elif address < COLOURS_START:
             self.sid.write(address & 0x1F, value, vic.clock(time))

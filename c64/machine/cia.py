@@ -18,29 +18,47 @@ class Timer:
         self.control = 0
         self.delay = 0  # cycles until a start or a load has passed through the chip's pipeline
 
-    def count(self, ticks: int) -> int:
-        """Counts down, and returns the number of underflows."""
+    def count_cycles(self, cycles: int) -> int:
+        """Returns the number of underflows. The timer reloads as it reaches 0, and that takes a cycle."""
         if not self.control & _START:
             return 0
-        if self.delay:
-            waited = min(ticks, self.delay)
+        beyond = cycles - self.cycles_to_underflow()
+        if beyond < 0:
+            waited = min(cycles, self.delay)
             self.delay -= waited
-            ticks -= waited
-        if ticks <= self.counter:
-            self.counter -= ticks
+            self.counter -= cycles - waited
             return 0
         if self.control & _ONE_SHOT:
-            self.control &= ~_START
-            self.counter = self.latch
-            return 1
-        underflows, rest = divmod(ticks - self.counter - 1, self.latch + 1)
+            return self._finish_shot()
+        underflows, rest = divmod(beyond, self._period())
+        self.counter, self.delay = (self.latch - rest + 1, 0) if rest else (self.latch, 1)
+        return underflows + 1
+
+    def count_pulses(self, pulses: int) -> int:
+        """The same for timer B counting A's underflows. Here it stays at 0 until the next one."""
+        if not self.control & _START:
+            return 0
+        if pulses <= self.counter:
+            self.counter -= pulses
+            return 0
+        if self.control & _ONE_SHOT:
+            return self._finish_shot()
+        underflows, rest = divmod(pulses - self.counter - 1, self.latch + 1)
         self.counter = self.latch - rest
         return underflows + 1
 
-    def ticks_to_underflow(self, number: int = 1) -> int:
+    def _finish_shot(self) -> int:
+        self.control &= ~_START
+        self.counter, self.delay = self.latch, 0
+        return 1
+
+    def _period(self) -> int:
+        return max(self.latch, 1) + 1
+
+    def cycles_to_underflow(self, number: int = 1) -> int:
         if not self.control & _START or (number > 1 and self.control & _ONE_SHOT):
             return NEVER
-        return self.delay + self.counter + 1 + (number - 1) * (self.latch + 1)
+        return self.delay + max(self.counter, 1) + (number - 1) * self._period()
 
     def write_latch(self, high: int, value: int) -> None:
         self.latch = self.latch & 0xFF | value << 8 if high else self.latch & 0xFF00 | value
@@ -99,11 +117,13 @@ class Cia:
         if elapsed <= 0:
             return
         a, b = self.a, self.b
-        underflows = 0 if a.control & 0x20 else a.count(elapsed)
+        underflows = 0 if a.control & 0x20 else a.count_cycles(elapsed)
         if underflows:
             self._signal(_TIMER_A)
-        if b.control & _START and b.count(
-            underflows if b.control & 0x40 else elapsed * (not b.control & 0x20)
+        if (
+            b.count_pulses(underflows)
+            if b.control & 0x40
+            else not b.control & 0x20 and b.count_cycles(elapsed)
         ):
             self._signal(_TIMER_B)
         if self.time_runs:
@@ -125,12 +145,12 @@ class Cia:
         """The clock at which an enabled source next fires."""
         wait, a, b = NEVER, self.a, self.b
         if self.mask & _TIMER_A and not a.control & 0x20:
-            wait = a.ticks_to_underflow()
+            wait = a.cycles_to_underflow()
         if self.mask & _TIMER_B and b.control & _START:
             if not b.control & 0x60:
-                wait = min(wait, b.ticks_to_underflow())
+                wait = min(wait, b.cycles_to_underflow())
             elif b.control & 0x40 and not a.control & 0x20:
-                wait = min(wait, a.ticks_to_underflow(b.ticks_to_underflow()))
+                wait = min(wait, a.cycles_to_underflow(b.counter + 1))
         if self.mask & _ALARM and self.time_runs:
             tick = self.clock * 10 // CLOCK_HZ + self._ticks_to_alarm()
             wait = min(wait, -(-tick * CLOCK_HZ // 10) - self.clock)
@@ -188,12 +208,15 @@ class Cia:
             self.b.write_control(value, counts_cycles=not value & 0x60)
 
     def _write_time(self, index: int, value: int) -> None:
+        was_due = self.tenths == self.alarm
         if self.b.control & 0x80:
             self.alarm = _with_register(self.alarm, index, value)
-            return
-        self.tenths = _with_register(self.tenths, index, value)
-        if index in (0, 3):  # setting the hours stops the clock, and setting the tenths starts it
-            self.time_runs = index == 0
+        else:
+            self.tenths = _with_register(self.tenths, index, value)
+            if index in (0, 3):  # setting the hours stops the clock, and setting the tenths starts it
+                self.time_runs = index == 0
+        if self.tenths == self.alarm and not was_due:
+            self._signal(_ALARM)
 
     def save(self) -> tuple[Any, ...]:
         timers = tuple((timer.counter, timer.latch, timer.control, timer.delay) for timer in (self.a, self.b))

@@ -46,6 +46,22 @@ def test_a_one_shot_timer_stops_and_timer_b_can_count_timer_a():
     assert (m.read(0xDD04, 4), m.read(0xDD0E)) == (bytes([99, 0, *(949).to_bytes(2, "little")]), b"\x08")
 
 
+def test_a_timer_starts_two_cycles_late_and_shows_its_latch_in_place_of_zero():
+    cia, seen = Cia(), []
+    for register, value in ((4, 2), (5, 0), (14, 1)):
+        cia.write(register, value)
+    for clock in range(1, 9):
+        cia.advance(clock)
+        seen.append((cia.read(4), cia.read(13)))
+    assert seen == [(2, 0), (2, 0), (1, 0), (2, 1), (2, 0), (1, 0), (2, 1), (2, 0)]
+
+
+def test_setting_the_time_to_the_alarm_rings_it():
+    cia = Cia()
+    cia.write(11, 0)
+    assert cia.read(13) == 4
+
+
 def test_a_cia_ends_the_same_however_often_it_is_advanced_and_predicts_its_interrupt():
     random = Random(1)
     for _ in range(300):

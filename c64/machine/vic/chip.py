@@ -4,7 +4,6 @@ The chip is lazy. Everything that it displays is guarded in memory, so it has to
 when some of that is about to change; and catching up early never alters the outcome. Times are CPU time.
 """
 
-from functools import lru_cache
 from typing import Any
 
 from c64.machine.memory import GUARD_GRAPHICS, GUARD_MATRIX, GUARD_SPRITE, Memory
@@ -26,16 +25,15 @@ _DRAW_CYCLE = 16  # a line is drawn whole from the state at this cycle, where th
 _RASTER_IRQ, _BACKGROUND_IRQ, _SPRITE_IRQ = 1, 2, 4
 _COLLISION_IRQS = _BACKGROUND_IRQ | _SPRITE_IRQ
 _ALL_SPRITES = 0xFF
+_READ_ONLY = frozenset({reg.LIGHT_PEN, reg.LIGHT_PEN + 1, reg.SPRITE_HITS, reg.BACKGROUND_HITS})
 _FRAMES_BETWEEN_SWEEPS = 16  # of guards on memory that is no longer displayed
 
 
-@lru_cache(maxsize=256)
-def _stolen_cycles(sprites_by_line: bytes, bad_line_phase: int | None) -> bytes:
-    stolen = bytearray(sprites_by_line.translate(STOLEN_BY_SPRITES))
-    if bad_line_phase is not None:
-        for line in range(FIRST_BAD_LINE + bad_line_phase, LAST_BAD_LINE + 1, 8):
-            stolen[line] += BAD_LINE_CYCLES
-    return bytes(stolen)
+# By vertical scroll: a number with a byte for each line, lowest first, that holds what a bad line takes.
+_STOLEN_BY_BAD_LINES = [
+    sum(BAD_LINE_CYCLES << 8 * line for line in range(FIRST_BAD_LINE + scroll, LAST_BAD_LINE + 1, 8))
+    for scroll in range(8)
+]
 
 
 class Vic:
@@ -111,8 +109,10 @@ class Vic:
             self._sweep_guards()
 
     def _plan_stalls(self, first: int) -> None:
-        phase = self.values[reg.CONTROL_1] & 7 if self.bad_lines_on else None
-        stolen = _stolen_cycles(self.sprites.shown_by_line(), phase)
+        stolen = self.sprites.shown_by_line().translate(STOLEN_BY_SPRITES)
+        if self.bad_lines_on:
+            both = int.from_bytes(stolen, "little") + _STOLEN_BY_BAD_LINES[self.values[reg.CONTROL_1] & 7]
+            stolen = both.to_bytes(LINES_PER_FRAME, "little")
         self.timetable = timetable(self.timetable.stolen[:first] + stolen[first:])
         self.frame_end = self.frame_start + self.timetable.starts[LINES_PER_FRAME]
         self.next_fetch, self.unseen_graphics = 0, (0, 0, 0)
@@ -227,7 +227,7 @@ class Vic:
         self._guarded, self._shown_lately = self._shown_lately, set()
         self.guard_display()
 
-    # Registers. The caller has advanced the chip.
+    # Registers. Advance the chip before reading.
 
     def peek(self, register: int) -> int:
         if register == reg.RASTER:
@@ -246,17 +246,23 @@ class Vic:
             self.values[register] = 0
         return value
 
-    def write(self, register: int, value: int) -> bool:
+    def write(self, register: int, value: int, time: int) -> bool:
         """Returns whether the write may have moved an interrupt or a stall."""
         values = self.values
         value &= ~reg.UNUSED_BITS[register]
         if register == reg.INTERRUPT_FLAGS:
+            self.advance(time)
             if value & _COLLISION_IRQS:
                 self._find_collisions()
             values[register] &= ~value
             return False
         changed = values[register] ^ value
-        if not changed or register in (reg.SPRITE_HITS, reg.BACKGROUND_HITS, 0x13, 0x14):
+        if not changed or register in _READ_ONLY:
+            return False
+        self.advance(time)
+        if reg.BORDER <= register < reg.SHARED_COLOURS:
+            self.background.scan(self._lines_drawn())
+            values[register] = value
             return False
         if register in (reg.CONTROL_1, reg.RASTER):
             self._write_raster_control(register, value)
@@ -277,8 +283,6 @@ class Vic:
             self.sprites.close(1 << register - reg.SPRITE_COLOURS, end)
         elif register >= reg.SHARED_COLOURS:
             self.sprites.close(_ALL_SPRITES, end)
-        elif register >= reg.BORDER:
-            self.background.scan(end)
         elif register in (reg.CONTROL_2, reg.MEMORY_POINTERS):
             self._record(end)
         elif register != reg.INTERRUPT_MASK:
