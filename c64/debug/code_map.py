@@ -98,10 +98,13 @@ class CodeMap:
         span = self.program.span_at(address)
         return span.location if span else None
 
+    def holds(self, address: int) -> bool:
+        """Whether the address is one that the program was loaded into."""
+        return 0 <= address - self.program.load_address < len(self.program.prg) - 2
+
     def byte(self, address: int) -> int:
         """A byte of the program as it was built, and 0 outside it."""
-        offset = address - self.program.load_address + 2
-        return self.program.prg[offset] if 2 <= offset < len(self.program.prg) else 0
+        return self.program.prg[address - self.program.load_address + 2] if self.holds(address) else 0
 
     def instructions(self, span: Span) -> Iterator[int]:
         address = span.start

@@ -65,6 +65,17 @@ def _first_word(text: str) -> tuple[str, str]:
     return words[0], words[1].strip()
 
 
+def _split_at_commas(text: str) -> list[str]:
+    parts, depth = [""], 0
+    for token in re.findall(r'"[^"]*"|.', text.removesuffix(";")):
+        depth += (token in "([") - (token in ")]")
+        if token == "," and not depth:
+            parts.append("")
+        else:
+            parts[-1] += token
+    return [part.strip() for part in parts]
+
+
 def _controls(text: str) -> Controls:
     try:
         return parse_controls(text)
@@ -255,8 +266,8 @@ class Console:
 
     @_command("print p", "EXPRESSION")
     def _print(self, text: str) -> str:
-        """the value of a variable or a Pascal expression"""
-        return f"{text} = {self.debugger.show(text)}"
+        """the value of a variable or a Pascal expression; commas separate several"""
+        return "\n".join(f"{part} = {self.debugger.show(part)}" for part in _split_at_commas(text))
 
     @_command("vars variables", "[all]")
     def _variables(self, text: str) -> str:

@@ -12,7 +12,7 @@ from c64.debug.history import History
 from c64.debug.inspection import Inspector
 from c64.debug.moves import DONE, Moves, Outcome
 from c64.debug.nesting import Callee
-from c64.debug.points import Breakpoint, Point, Points, Watch, place_of_byte
+from c64.debug.points import Breakpoint, Point, Points, Watch, moved_line, place_of_byte
 from c64.debug.progress import Cancelled, Progress, Task
 from c64.debug.snapshot_files import SavedState, read_snapshot, write_snapshot
 from c64.debug.sources import SourceWatcher
@@ -44,6 +44,7 @@ class Debugger(Inspector):
         self._rebuild = rebuild
         self._points = Points(self.code)
         self._sources = SourceWatcher(machine.program.inputs)
+        self._unfinished: tuple[int, int] | None = None  # where a replay broke off, and the frame it aimed at
         self._built_path = machine.program.path
         machine.change_listeners.append(self._machine_changed)
 
@@ -319,11 +320,14 @@ class Debugger(Inspector):
         return self.rebuild() if is_own and self._sources.saved() else None
 
     def rebuild(self) -> Outcome:
-        """Builds the program again, and replays the same input to the start of the same frame."""
+        """Builds the program again, and replays the same input to the same frame and, if it runs, line."""
         if self._rebuild is None:
             raise DebugError("this debugger was not given a way to rebuild its program")
         self._sources.catch_up()
         old, frame, end = self._history, self.machine.frame, self._history.recorder.end
+        line = None if replay.is_frame_start(old.timeline, self.machine.cycles) else self.location
+        if self._unfinished is not None and self._unfinished[0] == self.machine.cycles:
+            frame, line = self._unfinished[1], None
         try:
             program = self._rebuild()
             self._sources.add(program.inputs)
@@ -340,18 +344,27 @@ class Debugger(Inspector):
                 recorder.timeline.append(event)
             recorder.timeline.end = max(recorder.timeline.end, end - end % CYCLES_PER_FRAME)
             recorder.settle()
-        try:
-            outcome = self._move("replaying the input", lambda moves: moves.go_to_frame(frame))
-            message = f"rebuilt, and replayed to frame {self.machine.frame}" + (
-                "" if outcome else f" of {frame}"
-            )
-        except MachineError as error:
-            recorder.cut()
-            outcome, message = Outcome(False), f"rebuilt, but in frame {self.machine.frame} {error}"
+        self.outcome = self._replay_to(frame, self._same_line(old.code, line) if line else frozenset())
+        self._unfinished = None if self.outcome else (self.machine.cycles, frame)
         self._ram_before = self.machine.read_ram(0, 0x10000)
         self._answers.clear()
-        self.outcome = Outcome(outcome.done, message)
         return self.outcome
+
+    def _same_line(self, old: CodeMap, location: Location) -> frozenset[int]:
+        try:
+            file = self.code.find_file(location.file)
+            line = moved_line(old.source(location.file), self.code.source(file), location.line)
+            return self.code.resolve(f"{file}:{line}")[0]
+        except DebugError:
+            return frozenset()
+
+    def _replay_to(self, frame: int, line: frozenset[int]) -> Outcome:
+        try:
+            outcome = self._move("replaying the input", lambda moves: moves.go_to_line_in_frame(frame, line))
+        except MachineError as error:
+            return Outcome(False, f"rebuilt, but in frame {self.machine.frame} {error}")
+        reached = f"frame {self.machine.frame}" + ("" if outcome else f" of {frame}")
+        return Outcome(outcome.done, f"rebuilt, and replayed to {reached}")
 
     def _load(self, program: Program) -> None:
         try:

@@ -12,6 +12,7 @@ _FORMS = {
     "zpx": "{},x", "zpy": "{},y", "abx": "{},x", "aby": "{},y", "inx": "({},x)", "iny": "({}),y",
 }  # fmt: skip
 _LONGEST = 3
+_LARGEST_DATA = 256  # a larger variable may be an included tune, with its player
 _RUN_UP = 12  # bytes in which a disassembly that starts out of step nearly always falls into step
 
 
@@ -31,6 +32,13 @@ class Instruction:
 def instruction_at(machine: Machine, code: CodeMap, address: int) -> Instruction:
     data = bytes(machine.read((address + offset) & 0xFFFF, 1)[0] for offset in range(_LONGEST))
     mnemonic, mode, size, cycles = OPCODES[data[0]]
+    symbol = code.symbol_at(address)
+    label = symbol.name if symbol is not None and symbol.address == address else None
+    if size_of_data := _size_of_data(machine, code, address):
+        data = data[:size_of_data]
+        return Instruction(
+            address, data, ".byte " + ", ".join(f"${byte:02x}" for byte in data), 0, label, None
+        )
     value = int.from_bytes(data[1:size], "little")
     if mode == "rel":
         value = (address + size + (value ^ 0x80) - 0x80) & 0xFFFF
@@ -39,10 +47,17 @@ def instruction_at(machine: Machine, code: CodeMap, address: int) -> Instruction
     # `Main+57` says less than the address, which the listing shows beside its instruction.
     if target is not None and (target.address == value or target.kind == "variable"):
         operand = (code.name_at(value) or operand).removeprefix(f"{code.procedure_at(address)}.")
-    symbol = code.symbol_at(address)
-    label = symbol.name if symbol is not None and symbol.address == address else None
     text = f"{mnemonic} {_FORMS[mode].format(operand)}".rstrip()
     return Instruction(address, data[:size], text, cycles, label, code.location_at(address))
+
+
+def _size_of_data(machine: Machine, code: CodeMap, address: int) -> int:
+    """How many bytes of a variable to show in one row, or 0 where there is code."""
+    symbol = code.symbol_at(address)
+    if symbol is None or symbol.kind != "variable" or symbol.size > _LARGEST_DATA:
+        return 0
+    is_running = symbol is code.symbol_at(machine.cpu.pc)
+    return 0 if is_running else min(_LONGEST, symbol.address + symbol.size - address)
 
 
 def disassemble(
@@ -70,7 +85,7 @@ def _leading_to(machine: Machine, code: CodeMap, address: int, count: int) -> li
         found = []
         while at < address:
             found.append(at)
-            at += OPCODES[memory[at - lowest]].size
+            at += _size_of_data(machine, code, at) or OPCODES[memory[at - lowest]].size
         if at == address:
             return found[-count:]
     return []

@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from c64.debug.code_map import CodeMap
 from c64.debug.errors import DebugError, suggestion
+from c64.debug.player import REGISTERS
 from c64.debug.values import Place, byte_at
 from c64.diagnostics import BuildError
 from c64.machine import Machine
@@ -14,8 +15,6 @@ from c64.pascal import syntax
 from c64.pascal.constants import PREDEFINED
 from c64.pascal.parser import parse_expression
 from c64.program import BYTE, Type
-
-REGISTERS = ("a", "x", "y", "sp", "p", "pc")
 
 _CLOCKS: dict[str, Callable[[Machine], int]] = {
     "frame": lambda machine: machine.frame,
@@ -115,8 +114,9 @@ class Evaluator:
         term = self._term(node)
         if term.logical:
             raise DebugError(f"'{text.strip()}' is a condition; give a variable or an address")
-        if isinstance(node, syntax.Name) and term.width == 1:
-            raise DebugError(f"'{node.name}' is a constant; give a variable or an address")
+        if term.width == 1 and (isinstance(node, syntax.Name) or not term.constant):
+            kind = "constant" if term.constant else "value"
+            raise DebugError(f"'{text.strip()}' is a {kind}; give a variable or an address")
         return byte_at(self._address(node))
 
     def register(self, text: str) -> str | None:
@@ -158,7 +158,8 @@ class Evaluator:
             return Place(name.upper(), value, _ADDRESS) if kind == "address" else None
         if symbol.kind == "variable":
             return Place(symbol.name, symbol.address, symbol.type or BYTE)
-        return Place(symbol.name, symbol.address, _ADDRESS) if symbol.kind == "label" else None
+        is_data = symbol.kind == "label" and self._code.location_at(symbol.address) is None
+        return Place(symbol.name, symbol.address, _ADDRESS) if is_data else None
 
     def _field(self, node: syntax.Member) -> Place:
         base = self._place(node.base)
@@ -238,7 +239,7 @@ class Evaluator:
 
     def _named_value(self, name: str) -> _Term:
         if symbol := self._code.find(name, self._procedure):
-            width = 2 if symbol.kind == "procedure" else min(3, (symbol.type or BYTE).size)
+            width = 2 if symbol.kind != "constant" else min(3, (symbol.type or BYTE).size)
             return _constant(symbol.address, width)
         if name.upper() in PREDEFINED:
             value, kind = PREDEFINED[name.upper()]

@@ -129,8 +129,8 @@ class History:
         if event.cycles < self.timeline.start:
             return False
         reads = _InputReads()
-        self._spare.seek(event.cycles)
         try:
+            self._spare.seek(event.cycles)
             self._spare.run((event.cycles // CYCLES_PER_FRAME + 1) * CYCLES_PER_FRAME, observer=reads)
         except MachineError:
             return True

@@ -39,6 +39,7 @@ class Inspector:
 
     def _remembered(self, question: str, answer: Callable[[], _T]) -> _T:
         """A view asks again each time it draws."""
+        self._history.recorder.notice_pokes()
         moment = (self._history, self.machine.cycles, self._history.timeline.edits)
         if moment != self._answered_at:
             self._answers, self._answered_at = {}, moment
@@ -91,8 +92,9 @@ class Inspector:
         return self._remembered(f"members of {variable.name}", lambda: self._scope().members(variable))
 
     def address_of(self, target: str) -> int:
-        """Of a variable, or the value of an expression such as `$0400 + 40`."""
-        return self._evaluator().target(target).address
+        """Of a variable, or of what a pointer points to; or the value of `$0400 + 40` and the like."""
+        place = self._evaluator().target(target)
+        return place.value(self.machine) if place.type.kind == "pointer" else place.address
 
     def changed(self, address: int) -> bool:
         """Whether the byte differs from what it was before the last move."""
@@ -108,7 +110,12 @@ class Inspector:
         if place := evaluator.place(text):
             return value_text(self.machine, place, _ELEMENTS_PRINTED)
         exact, wrapped = evaluator.exact(text), evaluator.value(text)
-        if text.lstrip().startswith("#") or evaluator.register(text) == "pc":
+        symbol = self.code.find(text.strip())
+        if (
+            text.lstrip().startswith("#")
+            or evaluator.register(text) == "pc"
+            or (symbol and symbol.kind != "constant")
+        ):
             return number_text(Type("pointer", 2), exact)
         return str(exact) if exact == wrapped else f"{exact} (wraps to {wrapped} at its own width)"
 

@@ -86,6 +86,13 @@ class Moves:
             self._recorder.run(target)
         return DONE
 
+    def go_to_line_in_frame(self, frame: int, line: frozenset[int]) -> Outcome:
+        """To the first of these addresses to run in that frame, or else to the frame's start."""
+        outcome, start = self.go_to_frame(frame), self._machine.cycles
+        if line and not self._search.next_hit(Goal(self._code, line), (frame + 1) * CYCLES_PER_FRAME - 1):
+            self._recorder.seek(start)
+        return outcome
+
     def frames(self, count: int) -> Outcome:
         frame, origin = self._machine.frame, self._machine.cycles
         if count > 0:

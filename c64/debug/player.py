@@ -8,6 +8,7 @@ from c64.debug.timeline import Event, Timeline
 from c64.debug.waiting import likely_heads, waiting_loop
 from c64.machine import CYCLES_PER_FRAME, Change, Machine, MachineError, Observer, Write
 
+REGISTERS = ("a", "x", "y", "sp", "p", "pc")
 NOTHING: frozenset[int] = frozenset()
 
 _STACK = 0x0100
@@ -150,6 +151,8 @@ class Recorder(Player):
         self.frame_began = -1  # the last frame start that the machine passed
         machine.frame_listeners.append(self._frame_started)
         machine.change_listeners.append(self._changed)
+        self._left = self._registers()
+        self._set_alarm()
 
     def detach(self) -> None:
         self.machine.frame_listeners.remove(self._frame_started)
@@ -163,6 +166,7 @@ class Recorder(Player):
     @contextmanager
     def driving(self) -> Iterator[None]:
         """While the debugger moves the machine. Looking beyond the end does not make the timeline longer."""
+        self.notice_pokes()
         self.timeline.end = self.end
         self.machine.alarm = None
         self._driving += 1
@@ -170,11 +174,25 @@ class Recorder(Player):
             yield
         finally:
             self._driving -= 1
+            self._left = self._registers()
             self._set_alarm()
 
+    def _registers(self) -> tuple[int, ...]:
+        cpu = self.machine.cpu
+        return cpu.processorCycles, cpu.a, cpu.x, cpu.y, cpu.sp, cpu.p, cpu.pc
+
+    def notice_pokes(self) -> None:
+        """Nothing tells of `machine.cpu.a = 1`, so the registers are compared with how they were left."""
+        (then, *left), (now, *registers) = self._left, self._registers()
+        if then == now and left != registers and not self._driving:
+            for name, old, new in zip(REGISTERS, left, registers, strict=True):
+                if old != new:
+                    self.machine.set_register(name, new)
+
     def cut(self) -> None:
-        self.machine.alarm = None
         self.timeline.cut(self.machine.cycles, self.applied)
+        self._left = self._registers()
+        self._set_alarm()
 
     def _future_cut(self, cycles: int, applied: int) -> None:
         """Every cut is made where this player stands."""
@@ -182,7 +200,7 @@ class Recorder(Player):
             self.frame_began = -1
 
     def _frame_started(self) -> None:
-        self.frame_began = self.machine.cycles
+        self.frame_began, self._left = self.machine.cycles, self._registers()
         self.timeline.frame_started(self.machine, self.applied)
 
     def _changed(self, change: Change) -> None:
@@ -192,19 +210,22 @@ class Recorder(Player):
         self.timeline.cut(change.cycles, self.applied)
         self.timeline.append(Event(change.cycles, self.machine.cycles, change))
         self.applied += 1
-        self.machine.alarm = None
+        if change.kind != "controls":
+            self._left = self._registers()
+        self._set_alarm()
         if self.machine.cycles - change.cycles > CYCLES_PER_FRAME or self.applied % _EVENTS_A_CHECKPOINT == 0:
             self.timeline.keep(self.machine, self.applied)
 
     def _set_alarm(self) -> None:
-        """So that the user's own `run_frames` repeats the recorded input too."""
-        event = self.timeline.event(self.applied)
-        if event is not None and not self._driving:
-            self.machine.alarm = (event.cycles + (event.end > event.cycles), self._alarm_rang)
+        """It rings as soon as the user's own `run_frames` begins, and then for each recorded change."""
+        self.machine.alarm = None if self._driving else (self.machine.cycles, self._alarm_rang)
 
     def _alarm_rang(self) -> None:
+        self.notice_pokes()
         event = self.settle()
+        self._left = self._registers()
         if event is not None and event.cycles < self.machine.cycles:
             # The recording has a `Machine.call` here, and the user ran on without it.
             self.timeline.cut(event.cycles, self.applied)
-        self._set_alarm()
+        elif event is not None:
+            self.machine.alarm = (event.cycles + (event.end > event.cycles), self._alarm_rang)

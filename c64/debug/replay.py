@@ -35,6 +35,10 @@ def _due(timeline: Timeline, cycles: int) -> int:
     return cycles
 
 
+def is_frame_start(timeline: Timeline, cycles: int) -> bool:
+    return _due(timeline, cycles) % CYCLES_PER_FRAME == 0
+
+
 def frames_begun(timeline: Timeline, cycles: int) -> int:
     return -(-_due(timeline, cycles) // CYCLES_PER_FRAME)
 

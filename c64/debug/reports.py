@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from c64.debug.debugger import Debugger
 from c64.debug.disassembly import Instruction
+from c64.debug.tracing import has_ended
 from c64.diagnostics import Location
 from c64.machine import CYCLES_PER_FRAME, CYCLES_PER_LINE
 
@@ -29,6 +30,8 @@ def table(rows: Iterable[Sequence[object]], right: Sequence[int] = ()) -> str:
 
 def where(debugger: Debugger, *, with_instruction: bool = False) -> str:
     machine, location = debugger.machine, debugger.location
+    if has_ended(machine, debugger.code):
+        return f"frame {machine.frame}, raster {machine.beam[0]}: the program has ended"
     place = debugger.code.short(location, machine.cpu.pc)
     innermost = debugger.call_stack()[0].name if not location.line else location.procedure
     lines = [f"frame {machine.frame}, raster {machine.beam[0]}: {place}"]
@@ -65,7 +68,11 @@ def code(debugger: Debugger, instructions: Iterable[Instruction]) -> str:
             rows.append(f"  ; {debugger.code.short(location)}  {debugger.code.text_at(location).strip()}")
         line = debugger.code.short(location) if location else None
         mark = ">" if instruction.address == debugger.machine.cpu.pc else " "
-        rows.append(f"{mark} {instruction!s:44} {instruction.cycles}c")
+        rows.append(
+            f"{mark} {instruction!s:44} {instruction.cycles}c"
+            if instruction.cycles
+            else f"{mark} {instruction}"
+        )
     return "\n".join(rows)
 
 

@@ -27,7 +27,9 @@ class Store:
         who = "you" if self.outside else self.writer
         old, new = number_text(self.type, self.old), number_text(self.type, self.new)
         what = (
-            f"stored {new} in {self.name} again" if old == new else f"changed {self.name} from {old} to {new}"
+            f"stored {new} in {self.name}, which it already held,"
+            if old == new
+            else f"changed {self.name} from {old} to {new}"
         )
         return f"{who} {what} in frame {self.frame}"
 

@@ -11,6 +11,10 @@ from c64.machine import CYCLES_PER_FRAME, Machine, Observer
 
 _STACK = 0x0100
 _BASE_LEVEL = 0xF6  # the stack pointer that a program starts with
+# Above that is the way back to our ROM or to Commodore's, unless the program has taken the whole stack.
+_TO_BASIC = (b"\x73\xa4", b"\x46\xe1")
+_READY = 0xA474  # where a program that has ended is idle
+_KERNAL = range(0xE000, 0x10000)
 
 
 class Activation(NamedTuple):
@@ -112,8 +116,10 @@ def guess_stack(machine: Machine, code: CodeMap) -> Stack:
     page = machine.read_ram(_STACK, 256)
     found: list[Activation] = []
     index, inside = machine.cpu.sp + 1, machine.cpu.pc
-    top = _BASE_LEVEL if machine.cpu.sp <= _BASE_LEVEL else 0xFF
-    while index < top:
+    if has_ended(machine, code):
+        return ()
+    top = _BASE_LEVEL if index <= _BASE_LEVEL + 1 and page.startswith(_TO_BASIC, _BASE_LEVEL + 1) else 0xFF
+    while index < top and not (found and inside == _READY):
         pushed = page[index] | page[index + 1] << 8
         if pushed >= 2 and (call := machine.read(pushed - 2, 3))[0] == JSR:
             found.append(Activation(call[1] | call[2] << 8, pushed - 2, index + 1, False))
@@ -125,6 +131,11 @@ def guess_stack(machine: Machine, code: CodeMap) -> Stack:
         else:
             index += 1
     return tuple(reversed(found))
+
+
+def has_ended(machine: Machine, code: CodeMap) -> bool:
+    """Whether the program has returned to where BASIC would be."""
+    return machine.cpu.pc == _READY and not code.holds(_READY) and machine.idle
 
 
 def is_consistent(machine: Machine, code: CodeMap, stack: Stack) -> bool:
@@ -148,7 +159,7 @@ def _could_be_interrupt(code: CodeMap, inside: int, pushed: bytes) -> bool:
     handler = code.find(code.procedure_at(inside) or "")
     if code.is_pascal and handler is not None and not (handler.interrupt or handler.library):
         return False
-    return pushed[0] & 0x34 == 0x20 and 0 <= address - code.program.load_address < len(code.program.prg)
+    return pushed[0] & 0x34 == 0x20 and (code.holds(address) or address == _READY)
 
 
 def user_location(code: CodeMap, pc: int, stack: Stack) -> Location | None:
@@ -171,7 +182,7 @@ def routine_name(code: CodeMap, pc: int, activation: Activation | None) -> str:
         return label.name
     if procedure is not None:
         return procedure
-    if pc >= 0xE000 and not 0 <= pc - code.program.load_address < len(code.program.prg) - 2:
+    if (pc in _KERNAL or pc == _READY) and not code.holds(pc):
         return "KERNAL"
     if activation is None:
         return "main"

@@ -76,6 +76,16 @@ def test_an_edit_that_jams_the_cpu_stops_the_replay_there(walked, tmp_path):
     save(tmp_path / "main.ras", WALKER.replace("blockx := 1;", 'asm(" .byte 2 ");'))
     outcome = walked.poll_sources()
     assert not outcome and "jammed" in outcome.message and remark_at(walked) == "blocked"
+    save(tmp_path / "main.ras", WALKER)
+    assert walked.poll_sources() and (walked.machine.frame, walked.machine["player_x"]) == (32, 268)
+
+
+def test_a_rebuild_comes_back_to_the_line_that_was_stopped_at(walked, tmp_path):
+    walked.run_to(f"main.ras:{line_of('walker.ras', 'blocked')}")
+    save(tmp_path / "main.ras", "// A new first line.\n" + WALKER)
+    assert walked.poll_sources() and (walked.machine.frame, remark_at(walked)) == (32, "blocked")
+    save(tmp_path / "main.ras", WALKER.replace("[3] := 1", "[3] := 0"))
+    assert walked.poll_sources() and (walked.machine.frame, walked.machine.beam[0]) == (32, 0)
 
 
 def test_rebuilding_needs_a_way_to():

@@ -112,3 +112,12 @@ def test_a_script_stops_at_its_first_mistake(tmp_path):
 def test_the_manual_has_every_command():
     manual = (ROOT / "docs" / "debugger-console.md").read_text()
     assert [command.names[0] for command in COMMANDS if f"| `{command.names[0]}" not in manual] == []
+
+
+def test_assembly_that_has_returned():
+    say = Console(debugging("counter.asm", 6)).execute
+    assert say("where") == "frame 6, raster 0: the program has ended"
+    assert say("print count, wait, max(count, 3)") == "count = 200\nwait = $0821\nmax(count, 3) = 200"
+    assert ".byte $c8" in say("dis wait")
+    assert "is a value" in say("watch count + 1")
+    assert say("back").endswith("rts")

@@ -75,6 +75,17 @@ def test_holding_what_the_recording_holds_keeps_the_future():
     assert debugger.last_frame == 3
 
 
+@pytest.mark.parametrize("by_debugger", [True, False])
+def test_a_register_set_on_the_cpu_itself_becomes_part_of_the_past(by_debugger):
+    debugger = debugging("counter.asm")
+    machine = debugger.machine
+    debugger.step("instruction", 3)
+    machine.cpu.x = 150
+    debugger.step("frame", 3) if by_debugger else machine.run_frames(3)
+    debugger.step("frame", -1)
+    assert machine["count"] == 150
+
+
 def test_a_call_is_one_step_of_the_past():
     debugger = debugging("walker.ras", 2, right=True)
     machine, before = debugger.machine, debugger.machine.snapshot()
