@@ -19,9 +19,9 @@ Samples = NDArray[np.float64]
 RATE = 44100
 _DEVICE_BUFFER = 512
 PUMP_SECONDS = 0.006
-_CHUNK = RATE * 25 // 1000
+_CHUNK = RATE * 35 // 1000
 _FADE = RATE * 5 // 1000
-_TARGET = RATE * 95 // 1000  # samples waiting behind the chunk that is playing
+_TARGET = RATE * 110 // 1000  # samples waiting behind the chunk that is playing
 _MOST_STRETCH = 0.01
 _GAIN = 1.5
 
@@ -51,10 +51,11 @@ class MixerChannel:
         return self._channel.get_queue() is None or self.is_silent()
 
     def is_silent(self) -> bool:
-        return not self._channel.get_busy()
+        return self._channel.get_sound() is None  # get_busy is false for a moment between two chunks
 
     def put(self, samples: NDArray[np.int16]) -> None:
-        self._channel.queue(pygame.mixer.Sound(buffer=samples.tobytes()))
+        start = self._channel.play if self.is_silent() else self._channel.queue
+        start(pygame.mixer.Sound(buffer=samples.tobytes()))
 
 
 class Stream:
@@ -79,7 +80,7 @@ class Stream:
         excess = (self._backlog - _TARGET) / _CHUNK
         step = 1 + max(-1.0, min(1.0, excess)) * _MOST_STRETCH
         self._waiting = np.concatenate((self._waiting, self._stretch(samples, step)))
-        if len(self._waiting) > _TARGET + 5 * _CHUNK:
+        if len(self._waiting) > _TARGET + 4 * _CHUNK:
             self._skip_ahead()
 
     def pump(self) -> None:

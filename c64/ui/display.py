@@ -1,6 +1,7 @@
 """The host's window: opening it, full screen, and saying so when there cannot be one."""
 
 import os
+import time
 
 import pygame
 
@@ -10,6 +11,7 @@ from c64.ui.painter import Point
 
 DEFAULT_SIZE: Point = (1280, 720)
 _INVISIBLE_DRIVERS = ("dummy", "offscreen", "evdev")
+_SETTLING_SECONDS = 0.5
 _DESKTOP_SHARE = 0.86  # leaves room for the title bar and the task bar
 
 
@@ -53,6 +55,7 @@ class Display:
         pygame.display.set_icon(_icon())
         self._windowed_size = size or first_size(pygame.display.get_desktop_sizes()[0])
         self.full_screen = False
+        self._settled_at = 0.0
         try:
             pygame.display.set_mode(self._windowed_size, pygame.RESIZABLE)
         except pygame.error as error:
@@ -65,12 +68,15 @@ class Display:
         return surface
 
     def toggle_full_screen(self) -> None:
+        if time.monotonic() < self._settled_at:  # a key that is still down is pressed anew in a new window
+            return
         self.full_screen = not self.full_screen
         if self.full_screen:
             self._windowed_size = self.surface.get_size()
             pygame.display.set_mode(pygame.display.get_desktop_sizes()[0], pygame.FULLSCREEN)
         else:
             pygame.display.set_mode(self._windowed_size, pygame.RESIZABLE)
+        self._settled_at = time.monotonic() + _SETTLING_SECONDS
 
 
 def _icon() -> pygame.Surface:

@@ -40,10 +40,19 @@ class Workbench:
         session = self.session
         session.debugging, self.focus = not session.debugging, None
         if session.debugging:
-            session.pause()
             session.say("")
+            if session.shown is None:
+                self._show_first_read()
+            session.pause()
         else:
             session.run()
+
+    def _show_first_read(self) -> None:
+        """A frame starts in a waiting loop or an interrupt, which tells a newcomer little."""
+        reads = sorted(self.debugger.overlay().reads, key=lambda read: not read.solid)
+        if reads and (line := reads[0].location) and line.line:
+            self.session.select(line)
+            self.session.say("Paused between two frames. The blue line read the screen in the last one.")
 
     def toggle_running(self) -> None:
         if self.session.running:

@@ -68,6 +68,11 @@ def test_tab_pauses_and_the_past_is_there(user):
     assert (user.session.debugging, user.machine.frame) == (False, frame - 10)
 
 
+def test_the_first_pause_shows_the_line_that_read_the_screen(user):
+    assert user.find("code := screenmemory", "Source")
+    assert user.find(f"line {line_of('code := screenmemory')}", "Code")
+
+
 @pytest.mark.parametrize("key", ["F7", "F10", "F11"])
 def test_ctrl_undoes_a_step(user, key):
     stop_in_look(user)

@@ -23,8 +23,10 @@ KEYS = [
     "space",
 ]
 ANSWERS = [
-    "", " ", "0", "-1", "70000", "$d020", "player_x", "Look", "room.ras:9999", "shape[", "1 / 0", "\u0301é😀", "a" * 600,
-    "help", "back 3", "frame 2 left", "mask shape", "delete 1", "no/such/file", ".", "~", "greeting", "break Move",
+    "", " ", "0", "-1", "70000", "$d020", "player_x", "Look", "room.ras:9999", "shape[",
+    "1 / 0", "\u0301é😀", "a" * 600,
+    "help", "back 3", "frame 2 left", "mask shape", "delete 1",
+    "no/such/file", ".", "~", "greeting", "break Move",
 ]  # fmt: skip
 
 
