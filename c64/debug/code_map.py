@@ -9,7 +9,8 @@ from functools import cached_property
 from pathlib import PurePath
 
 from c64.debug.errors import DebugError, suggestion
-from c64.debug.opcodes import OPCODES
+from c64.debug.opcodes import JMP, OPCODES
+from c64.debug.waiting import LONGEST, WaitingLoop, loop_in
 from c64.diagnostics import Location
 from c64.program import Program, Span, Symbol
 
@@ -93,6 +94,32 @@ class CodeMap:
     @cached_property
     def own_lines(self) -> frozenset[int]:
         return frozenset(start for start in self.line_starts if not self.is_inlined(start))
+
+    @cached_property
+    def waiting_lines(self) -> tuple[WaitingLoop, ...]:
+        """The loops that Pascal lines such as `waitforverticalblank()` begin with."""
+        starts = self.line_starts if self.is_pascal else ()
+        loops = (
+            loop_in(bytes(map(self.byte, range(start, start + LONGEST))), start)
+            for start in starts
+            if OPCODES[self.byte(start)].mnemonic != "jmp"
+        )
+        return tuple(loop for loop in loops if loop and self.line_starts.isdisjoint(loop.code[1:]))
+
+    def rest_of_looping_procedure(self, address: int) -> range:
+        """If the Pascal procedure at `address` jumps back to there, its code from there on."""
+        symbol = self._holder(address)
+        if symbol is None or not self.is_pascal:
+            return range(0)
+        code = range(address, symbol.address + symbol.size)
+        spans = (span for span in self.program.spans if span.start in code)
+        targets = (self._jump_target(at) for span in spans for at in self.instructions(span))
+        return code if address in targets else range(0)
+
+    def _jump_target(self, address: int) -> int | None:
+        if OPCODES[self.byte(address)].mode == "rel":
+            return address + 2 + (self.byte(address + 1) ^ 0x80) - 0x80
+        return self._operand(address) if self.byte(address) == JMP else None
 
     def location_at(self, address: int) -> Location | None:
         span = self.program.span_at(address)

@@ -50,7 +50,7 @@ class Debugger(Inspector):
 
     def _machine_changed(self, change: Change) -> None:
         """A state from elsewhere begins a new history."""
-        if change.kind == "load" or (change.kind == "restore" and not self._history.rejoin(change.data)):
+        if change.kind == "load" or (change.kind == "restore" and not self._history.rejoin(change)):
             self._history.recorder.detach()
             if self.machine.program is not self.code.program:
                 self.code = CodeMap(self.machine.program)

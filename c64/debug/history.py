@@ -14,7 +14,7 @@ from c64.debug.timeline import Event
 from c64.debug.tracing import Stack, Tracer, guess_stack, is_consistent, user_location
 from c64.debug.values import Place
 from c64.diagnostics import Location
-from c64.machine import CYCLES_PER_FRAME, Machine, MachineError, Observer, Write
+from c64.machine import CYCLES_PER_FRAME, Change, Machine, MachineError, Observer, Write
 
 _INPUT_PORTS = (0xDC00, 0xDC01)
 _MOST_TRIES = 16
@@ -136,10 +136,13 @@ class History:
             return True
         return reads.stop
 
-    def rejoin(self, snapshot: bytes) -> bool:
+    def rejoin(self, restore: Change) -> bool:
         """After a restore: if that state lies on the timeline, keeps the past up to it."""
         cycles, timeline, player = self.machine.cycles, self.timeline, self._spare
-        if not timeline.start <= cycles <= timeline.end or self.machine.roms != self._roms:
+        if (
+            not timeline.start <= cycles <= max(timeline.end, restore.cycles)
+            or self.machine.roms != self._roms
+        ):
             return False
         try:
             player.seek(cycles)
@@ -152,7 +155,7 @@ class History:
         )
         for applied in [player.applied, *(number for number, _ in islice(same_moment, _MOST_TRIES))]:
             player.seek(cycles, applied)
-            if player.machine.cycles == cycles and player.machine.snapshot() == snapshot:
+            if player.machine.cycles == cycles and player.machine.snapshot() == restore.data:
                 self.recorder.applied = applied
                 self.recorder.cut()
                 return True

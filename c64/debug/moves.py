@@ -15,6 +15,8 @@ from c64.machine import CYCLES_PER_FRAME, Machine
 PATIENCE = 500  # frames beyond the recorded input that a move looks ahead
 IDLE_PATIENCE = 100
 
+_BEGINNING = "this is as far back as the past goes"
+
 
 @dataclass(frozen=True, slots=True)
 class Outcome:
@@ -57,13 +59,12 @@ class Moves:
         """Recorded input may yet wake the program, so the count starts where that ends."""
         timeline = self._recorder.timeline
         has_input = timeline.event(self._recorder.applied) is not None
-        return (
-            (timeline.end // CYCLES_PER_FRAME if has_input else self._machine.frame) + frames
-        ) * CYCLES_PER_FRAME
+        first = timeline.end // CYCLES_PER_FRAME if has_input else self._machine.frame
+        return (first + frames) * CYCLES_PER_FRAME
 
-    def _at_the_beginning(self, message: str = "this is as far back as the past goes") -> Outcome:
+    def _at_the_beginning(self) -> Outcome:
         self._recorder.seek(self._recorder.timeline.start)
-        return Outcome(False, message)
+        return Outcome(False, _BEGINNING)
 
     # ---- Frames and instructions
 
@@ -140,7 +141,7 @@ class Moves:
             starts = [origin, *islice(earlier, -count)]
             self._recorder.seek(starts[-1])
             if len(starts) <= -count:
-                return Outcome(False, "there is no earlier line: this is as far back as the past goes")
+                return Outcome(False, f"there is no earlier line: {_BEGINNING}")
         return DONE
 
     def _next_line(self, goal: Goal) -> Outcome:
@@ -181,11 +182,8 @@ class Moves:
         def is_next(machine: Machine) -> bool:
             return (nesting.callee is None and machine.cpu.pc in lines) or machine.idle
 
-        goal, origin, limit = (
-            Goal(code, code.line_starts, self._points, accept=is_next),
-            machine.cycles,
-            self._horizon(PATIENCE),
-        )
+        goal = Goal(code, code.line_starts, self._points, accept=is_next)
+        origin, limit = machine.cycles, self._horizon(PATIENCE)
         while machine.cycles < limit:
             callee = nesting.callee
             hit = self._search.next_hit(goal, machine.cycles + CYCLES_PER_FRAME // 4, nesting)
@@ -205,7 +203,8 @@ class Moves:
         )
 
     def _has_source(self) -> bool:
-        return self._code.location_at(self._machine.cpu.pc) is not None
+        """In Pascal, a built-in's code counts as part of the line that called it."""
+        return self._code.is_pascal or self._code.location_at(self._machine.cpu.pc) is not None
 
     def out(self, callee: Callee) -> Outcome:
         machine, frame = self._machine, self._machine.frame
@@ -244,7 +243,7 @@ class Moves:
                 self._recorder.seek(found.cycles)
                 return _stopped_by(found)
         self._recorder.seek(origin)
-        return Outcome(False, "there is no earlier line: this is as far back as the past goes")
+        return Outcome(False, f"there is no earlier line: {_BEGINNING}")
 
     def _back_over_instruction(self) -> Outcome:
         """Back one instruction; if that was a return, on back to the call."""
@@ -289,5 +288,5 @@ class Moves:
         if addresses:
             return Outcome(False, "that place has not been reached before")
         if earliest == first:
-            return Outcome(True, "nothing stopped the program; this is as far back as the past goes")
+            return Outcome(True, f"nothing stopped the program; {_BEGINNING}")
         return Outcome(True, f"nothing stopped the program in {frames} frames")

@@ -205,7 +205,6 @@ class Recorder(Player):
 
     def _changed(self, change: Change) -> None:
         if change.kind in ("restore", "load"):
-            self.timeline.end = max(self.timeline.end, change.cycles)
             return
         self.timeline.cut(change.cycles, self.applied)
         self.timeline.append(Event(change.cycles, self.machine.cycles, change))

@@ -22,6 +22,8 @@ class Breakpoint:
     enabled: bool = True
     problem: str | None = None  # why it has had no effect since the last rebuild
     line: str = ""  # `location` as people say it
+    # Of a procedure that begins with a loop: coming from this code is a turn of that, and not a call.
+    loop: range = field(default=range(0), repr=False)
     on_line: bool = field(default=False, repr=False)
 
     def __str__(self) -> str:
@@ -152,6 +154,9 @@ class Points:
 
     def _describe(self, point: Breakpoint) -> None:
         point.line = self._code.short(point.location) if point.location else ""
+        symbol = self._code.find(point.place.removesuffix("()"))
+        is_procedure = symbol is not None and symbol.kind == "procedure"
+        point.loop = self._code.rest_of_looping_procedure(min(point.addresses)) if is_procedure else range(0)
         if point.on_line:
             point.place = point.line
 

@@ -3,13 +3,16 @@
 from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import islice
 
 from c64.debug.code_map import CodeMap
+from c64.debug.opcodes import JSR, RTI
 from c64.debug.player import NOTHING, Player, union
 from c64.debug.points import Breakpoint, Point, Points, Watch
 from c64.debug.progress import Task
 from c64.debug.stores import Store, last_store
 from c64.debug.values import Place
+from c64.debug.waiting import WaitingLoop
 from c64.machine import CYCLES_PER_FRAME, Machine, Observer, Write
 
 STRIDE = 2 * CYCLES_PER_FRAME  # between two looks at whether the user has cancelled
@@ -54,13 +57,18 @@ class Goal:
         if place is not None:
             watched.append((None, place))
         self._watched = [(watch, place, _bytes_of(place)) for watch, place in watched]
-        self.stops = union(addresses, *(point.addresses for point in self._breakpoints))
+        wanted = union(addresses, *(point.addresses for point in self._breakpoints))
+        self.stops, self.while_waiting, self.waiting_heads = _around_waiting(wanted, code.waiting_lines)
         self.watch = union(NOTHING, *(own for _, _, own in self._watched))
 
-    def arrived(self, machine: Machine) -> Hit | None:
+    def arrived(self, machine: Machine, came_from: Callable[[range], bool]) -> Hit | None:
         pc = machine.cpu.pc
         for point in self._breakpoints:
-            if pc in point.addresses and self._holds(machine, point):
+            if (
+                pc in point.addresses
+                and self._holds(machine, point)
+                and not (point.loop and came_from(point.loop))
+            ):
                 return Hit(machine.cycles, point)
         if pc in self.addresses and (self._accept is None or self._accept(machine)):
             return Hit(machine.cycles)
@@ -84,6 +92,24 @@ class Goal:
 
     def _holds(self, machine: Machine, point: Point) -> bool:
         return self.points is None or self.points.holds(machine, point)
+
+
+@lru_cache(maxsize=64)
+def _around_waiting(
+    wanted: frozenset[int], loops: tuple[WaitingLoop, ...]
+) -> tuple[frozenset[int], dict[int, frozenset[int]], frozenset[int]]:
+    """A line that waits counts once, and not at every turn.
+
+    So a run stops on entering such a loop anywhere, and from inside one it stops only on leaving it. This
+    gives the stops for outside, those for each address inside, and the loops' first addresses.
+    """
+    own = [loop for loop in loops if loop.code[0] in wanted]
+    stops = wanted.union(*(loop.code for loop in own)) if own else wanted
+    inside: dict[int, frozenset[int]] = {}
+    for loop in own:
+        leaving = stops.difference(loop.code) | loop.exits | wanted.intersection(loop.code[1:])
+        inside |= dict.fromkeys(loop.code, leaving)
+    return stops, inside, frozenset(loop.code[0] for loop in own)
 
 
 @lru_cache(maxsize=16)
@@ -117,7 +143,7 @@ class Search:
         """The first hit after this moment. One that began before `until` may end a little later."""
         machine = self.machine
         while machine.cycles < until:
-            stops = goal.stops
+            stops = goal.while_waiting.get(machine.cpu.pc, goal.stops)
             if machine.cpu.pc in stops and machine.idle:
                 stops = _without(stops, machine.cpu.pc)
             writes = self.player.run(until, stops, goal.watch, observer)
@@ -129,13 +155,17 @@ class Search:
         return None
 
     def hit_here(self, goal: Goal) -> Hit | None:
-        """An idle loop counts when the program comes to it, and not again after every interrupt."""
+        """An idle or waiting loop counts when the program comes to it, not after every interrupt."""
         machine, pc = self.machine, self.machine.cpu.pc
         if pc not in goal.stops:
             return None
-        if machine.idle and not self._comes_to_rest():
+        if machine.idle:
+            is_again = self._may_have_resumed() and not self._is_first_rest()
+        else:
+            is_again = pc in goal.waiting_heads and self._may_have_resumed() and self._came_from(range(0))
+        if is_again:
             return Hit(machine.cycles) if pc == goal.returns_to else None
-        return goal.arrived(machine)
+        return goal.arrived(machine, self._came_from)
 
     def forwards(self, goal: Goal, until: int) -> Hit | None:
         start = self.machine.cycles
@@ -157,13 +187,26 @@ class Search:
             whole += self.player.run(machine.cycles + 1, NOTHING, goal.watch, observer)
         return whole
 
-    def _comes_to_rest(self) -> bool:
-        machine, timeline = self.machine, self.player.timeline
-        pc, sp = machine.cpu.pc, machine.cpu.sp
+    def _may_have_resumed(self) -> bool:
+        """An RTI leaves the address that it went to just below the stack."""
+        machine, sp = self.machine, self.machine.cpu.sp
         below_stack = machine.read_ram(_STACK + (sp - 1) % 256, 1) + machine.read_ram(_STACK + sp, 1)
-        if int.from_bytes(below_stack, "little") != pc:
-            return True
-        # An RTI led here. That is still the first arrival if the interrupt came just before it.
+        return int.from_bytes(below_stack, "little") == machine.cpu.pc
+
+    def _came_from(self, code: range) -> bool:
+        """Whether the instruction before this one was an RTI, or a jump in `code`."""
+        spare = self._spare()
+        spare.seek(self.machine.cycles)
+        for rest in islice(Search(spare, self._spare, self.task).rests_backwards(), 1):
+            spare.seek(rest)
+            pc = spare.machine.cpu.pc
+            opcode = spare.machine.read(pc)[0]
+            return opcode == RTI or (pc in code and opcode != JSR)
+        return False
+
+    def _is_first_rest(self) -> bool:
+        """An interrupt can come just before the program first gets to its idle loop."""
+        machine, timeline, pc = self.machine, self.player.timeline, self.machine.cpu.pc
         if pc not in timeline.first_rests:
             spare, stops = self._spare(), frozenset({pc})
             spare.seek(timeline.start)

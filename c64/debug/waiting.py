@@ -7,7 +7,7 @@ from c64.debug.opcodes import JMP, OPCODES
 from c64.machine import Machine
 from c64.program import Program
 
-_LONGEST = 24  # bytes
+LONGEST = 24  # bytes
 _LOOKING = frozenset({"lda", "ldx", "ldy", "cmp", "cpx", "cpy", "bit", "and", "ora", "nop", "clc", "sec"})
 _SUMS = frozenset({"adc", "sbc", "eor"})  # these count, unless each turn loads A afresh
 _CHIPS = range(0xD000, 0xE000)
@@ -23,7 +23,7 @@ class WaitingLoop(NamedTuple):
     reads_chips: bool  # other than for the beam: such reads are worth seeing
 
 
-def _loop(memory: bytes, head: int) -> WaitingLoop | None:
+def loop_in(memory: bytes, head: int) -> WaitingLoop | None:
     """The loop at the address `head`, if `memory`, which starts there, holds one."""
     offset, has_loaded, reads_chips = 0, False, False
     exits: set[int] = set()
@@ -51,11 +51,11 @@ def _loop(memory: bytes, head: int) -> WaitingLoop | None:
 
 
 def waiting_loop(machine: Machine, head: int) -> WaitingLoop | None:
-    return _loop(machine.read(head, min(_LONGEST, 0x10000 - head)), head)
+    return loop_in(machine.read(head, min(LONGEST, 0x10000 - head)), head)
 
 
 def likely_heads(program: Program) -> frozenset[int]:
     """Where the program as built has a waiting loop. Data can look like one, but is never run."""
     code, first = program.prg[2:], program.load_address
     starts = (match.start() for match in _LOOKS.finditer(code))
-    return frozenset(first + at for at in starts if _loop(code[at : at + _LONGEST], first + at))
+    return frozenset(first + at for at in starts if loop_in(code[at : at + LONGEST], first + at))

@@ -128,6 +128,7 @@ def test_last_write_by_a_built_in_names_the_line_that_called_it():
     assert (store.frame, store.new, store.location.line) == (0, 32, line_of("walker.ras", "clear"))
     debugger.go_to_write("$07e7")
     assert remark_at(debugger) == "clear"
+    assert debugger.step_over() and debugger.location.line == store.location.line + 1
 
 
 def test_last_write_of_an_array_names_the_element():
@@ -157,3 +158,12 @@ def test_files_of_one_name_are_told_apart(tmp_path):
         debugger.break_at("main.ras:3")
     assert str(debugger.break_at("inner/main.ras:5")) == "breakpoint 1 at inner/main.ras:5"
     assert debugger.break_at(f"{tmp_path.name}/main.ras:3").location.procedure == "Outer"
+
+
+@pytest.mark.parametrize(("where", "a_frame"), [("beam", 1), ("Count", 1), ("turn", 4)])
+def test_a_breakpoint_stops_at_each_turn_only_of_a_loop_that_works(where, a_frame):
+    debugger = debugging("waiter.ras", 5)
+    debugger.break_at(where if where == "Count" else place("waiter.ras", where))
+    frames = [debugger.resume() and debugger.machine.frame for _ in range(12)]
+    assert frames[-1] - frames[-1 - 2 * a_frame] == 2 and frames.count(frames[5]) == a_frame
+    assert [debugger.reverse() and debugger.machine.frame for _ in range(11)] == frames[-2::-1]

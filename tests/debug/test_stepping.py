@@ -21,7 +21,7 @@ def play(machine, inputs):
         machine.run_frames(frames)
 
 
-@pytest.mark.parametrize("name", ["walker.ras", "busy.ras", "counter.asm"])
+@pytest.mark.parametrize("name", ["walker.ras", "busy.ras", "waiter.ras", "counter.asm"])
 @pytest.mark.parametrize(("unit", "most"), [("frame", 12), ("line", 60), ("instruction", 300)])
 @quick
 @given(inputs=runs, back=st.integers(0, 5), lead=st.integers(0, 40), share=st.floats(0, 1))
@@ -46,7 +46,7 @@ def test_n_steps_and_n_back_give_the_same_snapshot(name, unit, most, inputs, bac
     assert machine.snapshot() == end
 
 
-@pytest.mark.parametrize("name", ["walker.ras", "busy.ras"])
+@pytest.mark.parametrize("name", ["walker.ras", "busy.ras", "waiter.ras"])
 @pytest.mark.parametrize("unit", ["frame", "line", "instruction"])
 def test_single_steps_back_visit_what_single_steps_forward_did(name, unit):
     debugger = debugging(name, right=True)
@@ -226,3 +226,16 @@ def test_a_jam_leaves_the_past_usable(tmp_path):
     assert debugger.machine.cpu.x == 2 and debugger.call_stack()
     debugger.step("line", -1)
     assert debugger.machine.cpu.x == 1
+
+
+def test_a_line_that_waits_is_one_step():
+    debugger = debugging("waiter.ras", 2)
+    debugger.run_to(place("waiter.ras", "blank"))
+    visited = []
+    for _ in range(30):
+        visited.append((debugger.machine.cycles, remark_at(debugger)))
+        debugger.step_over()
+    assert [remark for _, remark in visited if remark.isalpha()][:21] == ["blank", "beam", "count"] * 7
+    for cycles, _ in reversed(visited):
+        debugger.step_over(-1)
+        assert debugger.machine.cycles == cycles

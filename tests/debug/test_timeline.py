@@ -126,6 +126,11 @@ def test_restoring_a_state_from_elsewhere_begins_a_new_past():
     debugger.machine.run_frames(3)
     assert not debugger.step("frame", -5)
     assert debugger.first_frame == 6 and debugger.machine.snapshot() == saved
+    debugger.machine.run_frames(5)
+    later = debugger.machine.snapshot()
+    debugger.machine.run_frames(5)
+    debugger.machine.restore(later)
+    assert (debugger.first_frame, debugger.last_frame) == (6, 11)
 
 
 def test_the_past_begins_when_the_debugger_is_made():
