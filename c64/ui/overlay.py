@@ -21,7 +21,9 @@ LEGEND = (
     ("overlap", theme.PINK, "Pixels where two sprites meet; paler where a sprite meets the background"),
 )
 
-_TINTS = np.array([(0, 0, 0, 0), (255, 50, 70, 84), *[(70, 150, 255, 110)] * 254], np.uint8)
+_WASHES = ((0, 0, 0, 0), (255, 50, 70, 76), (70, 150, 255, 100))  # free, solid, special
+_EDGES = ((0, 0, 0, 0), (255, 60, 80, 255), (110, 190, 255, 255))
+_TINTS = np.array((_WASHES, _EDGES), np.uint8)
 _BLACK = (0, 0, 0)
 
 
@@ -67,5 +69,10 @@ def _with_overlaps(pixels: Pixels, overlay: Overlay) -> Pixels:
 
 @lru_cache(2)
 def _tint(mask: bytes) -> pygame.Surface:
-    cells = pygame.image.frombuffer(_TINTS[np.frombuffer(mask, np.uint8)].tobytes(), (40, 25), "RGBA")
-    return pygame.transform.scale(cells.convert_alpha(), TEXT_WINDOW.size)
+    """A wash over each cell, and a line round each patch, so that it shows on art of the same colour."""
+    kinds = np.frombuffer(mask, np.uint8).reshape(25, 40).clip(0, 2).repeat(8, 0).repeat(8, 1)
+    around = np.pad(kinds, 1, mode="edge")
+    sides = (around[:-2, 1:-1], around[2:, 1:-1], around[1:-1, :-2], around[1:-1, 2:])
+    is_edge = np.any([side != kinds for side in sides], axis=0)
+    image = _TINTS[is_edge.astype(np.uint8), kinds]
+    return pygame.image.frombuffer(image.tobytes(), TEXT_WINDOW.size, "RGBA").convert_alpha()

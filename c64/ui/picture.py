@@ -25,6 +25,19 @@ _NEAREST_LOOKS_EVEN = 2.5  # beyond this scale
 _WHOLE_SCALE_WASTE = 0.8  # a whole scale is preferred unless it is smaller than this part of what fits
 
 
+class Border:
+    """How much border to show: a little, or all of it from the moment that a program draws there."""
+
+    def __init__(self, usual: int) -> None:
+        self._width = usual
+
+    def width(self, pixels: Pixels) -> int:
+        for rows in (pixels[:TEXT_TOP], pixels[TEXT_WINDOW.bottom :]):
+            if (rows != rows[:, :1]).any():
+                self._width = TEXT_TOP
+        return self._width
+
+
 def sharp_scale(most: float) -> float:
     if most < 1:
         return max(0.05, most)

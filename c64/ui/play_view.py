@@ -8,11 +8,11 @@ from c64.machine import PALETTE
 from c64.ui import theme
 from c64.ui.overlay import draw_picture, draw_with_overlay
 from c64.ui.painter import Painter, wrap
-from c64.ui.picture import Viewport
+from c64.ui.picture import Border, Viewport
 from c64.ui.session import SLOWDOWN, Session
 from c64.ui.theme import Colour
 
-_LEAST_BORDER = 16
+PLAY_BORDER = 16
 _MESSAGE_SECONDS = 5
 _MOST_CAPTION_LINES = 4
 
@@ -30,10 +30,10 @@ def badges(session: Session) -> list[tuple[str, Colour]]:
     return [(text, colour) for holds, text, colour in states if holds]
 
 
-def draw_play_view(ui: Painter, session: Session) -> None:
+def draw_play_view(ui: Painter, session: Session, border: Border) -> None:
     area = ui.surface.get_rect()
     debugger = session.debugger
-    viewport = Viewport.fit(area, _LEAST_BORDER)
+    viewport = Viewport.fit(area, border.width(debugger.machine.pixels))
     captions: list[tuple[str, Colour]] = []
     if session.overlay:
         overlay = debugger.overlay()

@@ -76,7 +76,8 @@ class Session:
         machine = self.debugger.machine
         start = machine.cycles
         lines = LINES_PER_FRAME // SLOWDOWN if self.slow else None
-        self._play(_NOTHING, lines)
+        if self._play(_NOTHING, lines) and self.debugger.outcome.hit:
+            self._break_in(self.debugger.outcome.message)
         if self.speaker and self.running and not self.slow and not self.muted:
             self.speaker.play(machine, start)
 
@@ -86,10 +87,14 @@ class Session:
             self.move(lambda: self.debugger.step("frame", count), follow=False)
             return
         self.run()
-        latched = self.input.on_port(self.latched)
-        for _ in range(count):
-            if self.running:
-                self._play(latched, None)
+        machine, latched = self.debugger.machine, self.input.on_port(self.latched)
+        end = machine.frame + count
+        while machine.frame < end and self._play(latched, None):
+            outcome = self.debugger.outcome
+            if (
+                not outcome.done and not outcome.hit
+            ):  # cancelled; breakpoints are passed, as they are going back
+                break
         self.pause()
 
     def move(self, action: Callable[[], object], follow: bool = True) -> None:
@@ -126,10 +131,9 @@ class Session:
             self.say(outcome.message.partition("\n")[0], is_error=not outcome.done)
         return True
 
-    def _play(self, extra: Controls, lines: int | None) -> None:
+    def _play(self, extra: Controls, lines: int | None) -> bool:
         controls = self._controls(extra)
-        if self.attempt(lambda: self.debugger.play_frame(controls, lines)) and self.debugger.outcome.hit:
-            self._break_in(self.debugger.outcome.message)
+        return self.attempt(lambda: self.debugger.play_frame(controls, lines))
 
     def _controls(self, extra: Controls) -> Controls | None:
         """None lets the recording go on. A recording holds whole frames, so nothing changes within one."""

@@ -24,7 +24,8 @@ from c64.ui.host_input import GAMEPAD_EVENTS
 from c64.ui.mouse import MOUSE_EVENTS, Mouse
 from c64.ui.pacing import Pacer
 from c64.ui.painter import Hotspot, Point
-from c64.ui.play_view import draw_play_view
+from c64.ui.picture import Border
+from c64.ui.play_view import PLAY_BORDER, draw_play_view
 from c64.ui.session import Session
 from c64.ui.widgets import LineEdit
 from c64.ui.workbench import Workbench
@@ -94,6 +95,7 @@ class Window:
         self._stale = True  # something other than running has changed what is to be seen
         self._keys_down: set[int] = set()
         self._backlog: list[Event] = []  # what happened during a long search
+        self._border = Border(PLAY_BORDER)
         self._playing = False
         self._next_poll = 0.0
         debugger.progress = self.show_progress
@@ -146,7 +148,7 @@ class Window:
         if session.debugging:
             self.debug_view.draw(ui, everything=self._stale or self.canvas.is_new)
         else:
-            draw_play_view(ui, session)
+            draw_play_view(ui, session, self._border)
         if bench.dialog:
             ui.surface.fill(_VEIL, special_flags=pygame.BLEND_RGB_MULT)
             ui.mouse, ui.hotspots = (

@@ -9,13 +9,16 @@ from pathlib import Path
 import numpy as np
 import pygame
 
+import c64
 from c64.building import game_path
 from c64.machine import PALETTE
 from c64.png import encode_png
+from c64.recording import read_recording
 from tests.paths import ROOT
-from tests.ui.harness import User, user_of
+from tests.ui.harness import User, build_once, user_of
 
 FOLDER = ROOT / "docs" / "images"
+ROOM = 17
 
 
 def start_game(user: User) -> None:
@@ -41,8 +44,9 @@ def walk_through(user: User, folder: Path) -> None:
     user.wait()
     user.photograph(folder / "debugger-break.png", source.union(user.panel("Breaks")))
 
-    while "blockx := 1" not in current_line(user):
-        user.press("F10")
+    for _ in range(20):
+        if "blockx := 1" not in current_line(user):
+            user.press("F10")
     user.click(user.find("Profile", "Tabs"))
     user.send(pygame.WINDOWLEAVE)
     user.wait()
@@ -54,22 +58,41 @@ def walk_through(user: User, folder: Path) -> None:
     user.wait()
     user.photograph(folder / "debugger-reason.png", user.panel("Screen").union(user.panel("Tabs")))
 
+    x = user.machine["player_x"]
+    user.click(user.beside(user.find("blockx", "Variables"), "Variables")[1].rect)
+    user.enter("0")
+    user.press("F6")
+    user.click(user.find("player_x", "Variables"))
+    assert user.reads("player.ras") and user.reads(f"from {x + 1} to {x}"), "the page's last step fails"
+
 
 def current_line(user: User) -> str:
-    here = user.debugger.location
-    return user.debugger.code.source(here.file)[here.line - 1]
+    return user.debugger.code.text_at(user.debugger.location)
 
 
-def game(user: User, folder: Path) -> None:
-    start_game(user)
-    pixels = user.machine.pixels[19:251, 16:368]
-    (folder / "game.png").write_bytes(encode_png(np.kron(pixels, np.ones((2, 2), np.uint8)), PALETTE))
+def title_and_room() -> bytes:
+    """The title screen beside the walkthrough's busiest moment in one room."""
+    machine = c64.Machine(build_once(game_path()))
+    machine.run_frames(60)
+    title, machine = machine.pixels, c64.Machine(machine.program)
+    moments = []
+    for frames, controls in read_recording(game_path().with_name("walkthrough.txt")):
+        machine.hold(controls)
+        machine.run_frames(frames)
+        if machine["room"] == ROOM:
+            sprites = machine.display.sprites
+            moments.append((sprites[0].enabled * sum(sprite.enabled for sprite in sprites), machine.pixels))
+        elif moments:
+            break
+    room = max(moments, key=lambda moment: moment[0])[1]
+    both = np.hstack([pixels[25:245, 22:362] for pixels in (title, room)])
+    return encode_png(both.repeat(2, 0).repeat(2, 1), PALETTE)
 
 
 def make_pictures(folder: Path) -> None:
-    for scene in (walk_through, game):
-        with user_of(game_path()) as user:
-            scene(user, folder)
+    (folder / "game.png").write_bytes(title_and_room())
+    with user_of(game_path()) as user:
+        walk_through(user, folder)
 
 
 if __name__ == "__main__":

@@ -117,6 +117,13 @@ def test_a_frame_step_holds_directions_by_key_or_by_click(user):
     assert user.machine["player_x"] == x - 12
 
 
+def test_frame_steps_pass_breakpoints_in_both_directions(user):
+    user.debugger.break_at("Look")
+    before = user.machine.snapshot()
+    user.press("Ctrl+Shift+F6", "Shift+F6")
+    assert user.machine.snapshot() == before
+
+
 def test_slow_motion_takes_eight_ticks_a_frame(user):
     frame = user.machine.frame
     user.press("Shift+F5")

@@ -7,6 +7,7 @@ from c64.machine import PALETTE
 from c64.recording import parse_controls, read_recording
 from c64.ui import NoDisplay, check_display, open_window
 from c64.ui.display import first_size
+from c64.ui.picture import Border
 from c64.ui.window import Window
 from tests.ui.harness import ROOM, build_once, no_display, user_of
 
@@ -23,6 +24,14 @@ def test_any_size_of_window_draws(size):
         user.press("F2", "F1", "Esc", "Tab", "Ctrl+P", "Esc")
         assert user.window.display.surface.get_size() == size
         assert user.reads("Paused")
+
+
+def test_the_whole_border_is_shown_once_a_program_draws_in_it():
+    border, plain = Border(16), np.zeros((272, 384), np.uint8)
+    plain[5] = 2  # a raster bar is no reason
+    opened = plain.copy()
+    opened[260, 100:124] = 1
+    assert [border.width(pixels) for pixels in (plain, opened, plain)] == [16, 35, 35]
 
 
 def test_the_first_size_suits_the_desktop():

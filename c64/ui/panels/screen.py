@@ -9,7 +9,7 @@ from c64.ui import theme
 from c64.ui.overlay import LEGEND, cell_rect, draw_picture, draw_with_overlay
 from c64.ui.painter import Hotspot, Painter, Point, cut_bottom, cut_left, cut_right
 from c64.ui.panels.panel import Panel, header_height
-from c64.ui.picture import TEXT_WINDOW, Viewport
+from c64.ui.picture import TEXT_WINDOW, Border, Viewport
 from c64.ui.workbench import Workbench
 
 BORDER = 6
@@ -24,6 +24,7 @@ class ScreenPanel(Panel):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
         self._zoom, self._centre = 1, TEXT_WINDOW.center
+        self._border = Border(BORDER)
 
     @staticmethod
     def height_without_picture(ui: Painter) -> int:
@@ -33,7 +34,7 @@ class ScreenPanel(Panel):
         machine, session = self.debugger.machine, self.session
         words = cut_bottom(body, (_SENTENCE_ROWS + 1) * ui.row + 2 * ui.gap).inflate(-2 * ui.column, -ui.gap)
         body.top, body.height = body.top - ui.gap // 2, body.height + ui.gap // 2
-        viewport = Viewport.fit(body, BORDER, self._zoom, self._centre)
+        viewport = Viewport.fit(body, self._border.width(machine.pixels), self._zoom, self._centre)
         line, cycle = machine.beam
         pixels = machine.partial_pixels() if line > FIRST_VISIBLE_LINE else machine.pixels
         if session.overlay:

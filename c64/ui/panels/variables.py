@@ -46,7 +46,11 @@ class VariablesPanel(Panel):
         rows = list(self._with_members()) if self._expanded else self._list
         if not rows:
             searching = bool(self._filter.text)
-            draw_notice(ui, body, "No variable has that name." if searching else "The program names none.")
+            draw_notice(
+                ui,
+                body,
+                "No variable has that name." if searching else "This program has no named variables.",
+            )
         for index, place in self._scroller.rows(ui, body, len(rows)):
             row = rows[index]
             if isinstance(row, str):
