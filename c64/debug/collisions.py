@@ -19,6 +19,8 @@ USUAL_TABLE = "background_mask"
 
 _CLEAR = 255
 _SMALLEST_TABLE = 16
+_PACKED_SIZE = 32
+_LARGEST_PLAIN_VALUE = 7  # a 32-byte table with a larger one is taken to hold bits
 _READS_TO_A_LOOKUP = 24  # a lookup follows its cell closely
 _MOST_PROBES = 64  # more reads than this in a frame are drawing or scrolling
 
@@ -30,14 +32,19 @@ class Cell:
     address: int
     code: int
     colour: int
-    mask: int | None
+    mask: int | None = None
     table: str | None = None
+    packed: bool = False
 
     def __str__(self) -> str:
         text = (
             f"cell ({self.column}, {self.row}) at ${self.address:04x}: code {self.code}, colour {self.colour}"
         )
-        return text if self.mask is None else f"{text}, {self.table}[{self.code}] = {self.mask}"
+        return (
+            text
+            if self.mask is None
+            else f"{text}, {_entry_text(self.table, self.code, self.mask, self.packed)}"
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +52,7 @@ class Lookup:
     table: str
     index: int
     value: int
+    packed: bool = False  # the table has a bit for each code, lowest first
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,25 +66,23 @@ class CellRead:
 
     @property
     def solid(self) -> bool:
-        """Whether the table holds anything but 0 for this code; a packed table has a bit for each."""
+        """Whether the table holds anything but 0 for this code."""
         if self.lookup is None:
             return False
-        if self.lookup.index == self.code:
-            return self.lookup.value != 0
-        return bool(self.lookup.value >> (self.code & 7) & 1)
+        return bool(self.lookup.value >> (self.code & 7) & 1 if self.lookup.packed else self.lookup.value)
 
     @property
     def is_special(self) -> bool:
         """Neither free (0) nor a plain wall (1)."""
-        return self.lookup is not None and self.lookup.index == self.code and self.lookup.value > 1
+        return self.lookup is not None and not self.lookup.packed and self.lookup.value > 1
 
     def __str__(self) -> str:
         text = f"{self.reader} read cell ({self.column}, {self.row}): code {self.code}"
         lookup = self.lookup
         if lookup is None:
             return text
-        value = lookup.value if lookup.index == self.code else f"%{lookup.value:08b}"
-        return f"{text}, {lookup.table}[{lookup.index}] = {value}"
+        value = self.solid if lookup.packed else lookup.value
+        return f"{text}, {_entry_text(lookup.table, self.code, value, lookup.packed)}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,9 +106,27 @@ class Overlay:
     sentence: str
 
 
-def mask_values(machine: Machine, table: Place) -> bytes:
-    """A value for each of the 256 codes. Codes beyond a short table count as 0."""
-    return table.data(machine)[:256].ljust(256, b"\0")
+def _entry_text(table: str | None, code: int, value: int, packed: bool) -> str:
+    return f"bit {code & 7} of {table}[{code >> 3}] = {value:d}" if packed else f"{table}[{code}] = {value}"
+
+
+def _mask_values(machine: Machine, table: Place) -> tuple[NDArray[np.uint8], bool]:
+    """A value for each of the 256 codes, and whether they were packed. Beyond a short table they are 0."""
+    data = table.data(machine)
+    if len(data) == _PACKED_SIZE and max(data) > _LARGEST_PLAIN_VALUE:
+        return np.unpackbits(np.frombuffer(data, np.uint8), bitorder="little"), True
+    return np.frombuffer(data[:256].ljust(256, b"\0"), np.uint8), False
+
+
+def cell(machine: Machine, column: int, row: int, table: Place | None) -> Cell:
+    display, index = machine.display, row * COLUMNS + column
+    plain = Cell(
+        column, row, display.screen_address + index, display.screen[index], display.colours[index] & 15
+    )
+    if table is None:
+        return plain
+    values, packed = _mask_values(machine, table)
+    return replace(plain, mask=int(values[plain.code]), table=table.name, packed=packed)
 
 
 def cell_reads(code: CodeMap, trace: FrameTrace, screen: int, table: Place | None) -> list[CellRead]:
@@ -119,14 +143,15 @@ def cell_reads(code: CodeMap, trace: FrameTrace, screen: int, table: Place | Non
             found.append(CellRead(column, row, value, location, code.short(location, pc)))
         elif waiting and (entry := _table_entry(code, table, address)):
             name, index, size = entry
+            is_chosen = table is not None and name == table.name
             for item in reversed(waiting):
                 read = found[item[0]]
-                is_near = position - item[1] <= _READS_TO_A_LOOKUP or (
-                    table is not None and name == table.name
-                )
-                if is_near and index == (read.code >> 3 if size == 32 and index != read.code else read.code):
-                    found[item[0]] = replace(read, lookup=Lookup(name, index, value))
-                    waiting.remove(item)
+                packed = size == _PACKED_SIZE and (index != read.code or value > _LARGEST_PLAIN_VALUE)
+                is_due = is_chosen or (read.lookup is None and position - item[1] <= _READS_TO_A_LOOKUP)
+                if is_due and index == (read.code >> 3 if packed else read.code):
+                    found[item[0]] = replace(read, lookup=Lookup(name, index, value, packed))
+                    if is_chosen:
+                        waiting.remove(item)
                     break
     return found
 
@@ -181,7 +206,7 @@ def overlay(machine: Machine, code: CodeMap, traces: list[FrameTrace], table: Pl
     sprite_overlap, meeting = _sprites_meeting(sprites, shapes)
     mask = None
     if table is not None:
-        values = np.frombuffer(mask_values(machine, table), np.uint8)
+        values, _ = _mask_values(machine, table)
         mask = values[np.frombuffer(display.screen, np.uint8)].reshape(ROWS, COLUMNS)
     # Whoever is stepping through a procedure wants to hear of what it has just read.
     own = [read for read in reads[-2:] if read.location and read.location.procedure == procedure]

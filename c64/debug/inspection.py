@@ -153,10 +153,7 @@ class Inspector:
     def cell(self, column: int, row: int) -> Cell:
         if not (0 <= column < COLUMNS and 0 <= row < ROWS):
             raise DebugError(f"the screen has no cell ({column}, {row}); they run from (0, 0) to (39, 24)")
-        display, index, table = self.machine.display, row * COLUMNS + column, self._table()
-        code, colour = display.screen[index], display.colours[index] & 15
-        mask = collisions.mask_values(self.machine, table)[code] if table else None
-        return Cell(column, row, display.screen_address + index, code, colour, mask, self.mask_table)
+        return collisions.cell(self.machine, column, row, self._table())
 
     def overlay(self) -> Overlay:
         """What the program read of the screen in this frame so far or, if nothing yet, in the last."""

@@ -237,3 +237,14 @@ def test_the_quick_trace_of_reads_sees_what_a_full_one_does():
         assert list(debugger.overlay().reads) == full
         seen += len(full)
     assert seen > 5
+
+
+def test_the_overlay_reads_a_table_of_bits(tmp_path):
+    text = """program P; var bits : array[32] of byte; plain : array[256] of byte; c, s : byte; begin
+        bits[10] := 16; poke(^$0400, 2, 84); c := peek(^$0400, 2); s := plain[c]; s := bits[c >> 3]; end."""
+    debugger = debugging_text(tmp_path, text)
+    debugger.machine.run_frames(1)
+    assert debugger.overlay().sentence.endswith("code 84, plain[84] = 0")
+    debugger.mask_table = "bits"
+    assert debugger.overlay().sentence == "main.ras:2 read cell (2, 0): code 84, bit 4 of bits[10] = 1"
+    assert debugger.overlay().mask.sum() == debugger.cell(2, 0).mask == 1
