@@ -16,7 +16,7 @@ from c64.machine import CYCLES_PER_FRAME, Change, Checkpoint, Machine
 from c64.recording import Controls
 
 SPACING = 10  # frames between checkpoints: a step back replays fewer than this
-CHECKPOINT_BUDGET = 110_000_000  # bytes
+CHECKPOINT_BUDGET = 120_000_000  # bytes
 EVENT_BUDGET = 40_000_000
 FRAMES_PROMISED = 31 * 60 * 50  # rather than lose these, old checkpoints are spaced more widely
 

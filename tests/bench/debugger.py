@@ -1,4 +1,4 @@
-"""What keeping the past costs, on the game: `python tests/bench/debugger.py [--minutes 30]`.
+"""What keeping the past costs, on the game: `python -m tests.bench.debugger [--minutes 30]`.
 
 Times are the process's CPU time, and are given as ratios within this run.
 """
@@ -7,12 +7,9 @@ import argparse
 import gc
 import random
 import statistics
-import sys
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
-
-sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
 
 import c64
 from c64.building import game_path
