@@ -2,6 +2,7 @@
 
 import os
 import time
+import warnings
 
 import pygame
 
@@ -49,6 +50,9 @@ def first_size(desktop: Point) -> Point:
 class Display:
     def __init__(self, title: str, size: Point | None = None) -> None:
         check_display()
+        if pygame.display.get_driver() == "x11":
+            # SDL would go through OpenGL, which takes ten times as long where that is software.
+            os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
         pygame.font.init()
         pygame.joystick.init()
         pygame.display.set_caption(title)
@@ -71,11 +75,14 @@ class Display:
         if time.monotonic() < self._settled_at:  # a key that is still down is pressed anew in a new window
             return
         self.full_screen = not self.full_screen
-        if self.full_screen:
-            self._windowed_size = self.surface.get_size()
-            pygame.display.set_mode(pygame.display.get_desktop_sizes()[0], pygame.FULLSCREEN)
-        else:
-            pygame.display.set_mode(self._windowed_size, pygame.RESIZABLE)
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # pygame-ce warns when the desktop overrules a size
+            if self.full_screen:
+                self._windowed_size = self.surface.get_size()
+                pygame.display.set_mode(pygame.display.get_desktop_sizes()[0], pygame.FULLSCREEN)
+            else:
+                for _ in range(2):  # the first may only leave full screen, and keep its size
+                    pygame.display.set_mode(self._windowed_size, pygame.RESIZABLE)
         self._settled_at = time.monotonic() + _SETTLING_SECONDS
 
 
