@@ -14,7 +14,7 @@ PATTERN = re.compile(
     | (?P<open_comment>(?:/\*|\(\*|\{).*)
     | (?P<symbol>:=|[-+*/&|]=|<<=|>>=|<>|<=|>=|<<|>>|!=|==|&&|\|\||\.\.|[-+*/&|^#=<>()\[\],;:.])
     | (?P<number>[$%]\w+|\d\w*(?:\.\d+)?)
-    | (?P<string>"(?:[^"\\\n]|\\[^\n])*"|"[^"\n]*")
+    | (?P<string>"(?:[^"\\\n]++|\\[^\n]){0,400}+"|"[^"\n]*")
     | (?P<long_string>"[^"]*")
     | (?P<quoted>'(?:[^'\n]|'')+'|'''|'')
     | (?P<directive>@\w+(?:::\w+)*)
@@ -23,8 +23,10 @@ PATTERN = re.compile(
     )""",
     re.VERBOSE | re.DOTALL | re.ASCII,
 )
-_BARE_ASSEMBLY = re.compile(r"(?!\s*\()((?:;[^\n]*+|\w++|[^;\w])*?)(?=end\b)", re.IGNORECASE)
+_BRACKET = re.compile(r"\s*\(")
+_BARE_ASSEMBLY = re.compile(r"((?:;[^\n]*+|\w++|[^;\w])*?)(?=end\b)", re.IGNORECASE)
 _NUMBER = re.compile(r"(?:\$|0x)([0-9a-f]{1,16})|%([01]{1,64})|([0-9]{1,20})", re.IGNORECASE)
+_LONGEST_NAME = 255
 _FROM_C = {"%": "mod", "!": "not", "~": "not"}
 _MAY_SPAN_LINES = ("asm", "buildtable", "buildtable2d")
 
@@ -44,7 +46,7 @@ def tokenize(text: str, file: str, reporter: Reporter) -> list[Token]:
     """
     reporter.sources.setdefault(file, text)
     tokens: list[Token] = []
-    position, line, line_start = 0, 1, 0
+    position, line, line_start, has_end = 0, 1, 0, True
     while (match := PATTERN.match(text, position)) and (group := match.lastgroup) and group != "finish":
         start, position = match.span(group)
         if group == "newline":
@@ -54,8 +56,11 @@ def tokenize(text: str, file: str, reporter: Reporter) -> list[Token]:
         if group == "name":
             if (word := token.text.lower()) in KEYWORDS:
                 token.kind = word
-            tokens.append(token)
-            if word != "asm" or not (block := _BARE_ASSEMBLY.match(text, position)):
+            tokens.append(token if len(word) <= _LONGEST_NAME else _invalid(token, "this name is too long"))
+            if word != "asm" or not has_end or _BRACKET.match(text, position):
+                continue
+            if not (block := _BARE_ASSEMBLY.match(text, position)):
+                has_end = False  # searching again from each later `asm` would take quadratic time
                 continue
             tokens.append(Token("string", block[1], file, line, position - line_start))
             position = block.end()

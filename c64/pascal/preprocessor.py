@@ -17,6 +17,7 @@ from c64.pascal.sources import Sources
 from c64.pascal.tokens import Token
 
 _MOST_EXPANDED = 50_000  # tokens beyond one for each character: defines that double would never finish
+_CHARACTERS_A_TOKEN = 16  # so that long strings count for more
 _MOST_FILES = 5_000
 _DEFINE_IN_TEXT = re.compile(r"@(\w+)")
 _VALUE = re.compile(r"[-^#(]*[$%]?[\w:]+\)*(?: *[-+*/&|] *[-^#(]*[$%]?[\w:]+\)*)*", re.ASCII)
@@ -93,8 +94,9 @@ class Preprocessor:
         """The units in the order that they need each other, then the program. Raises BuildError."""
         self.sources.inputs[str(path)] = None
         program = Part(is_unit=False, is_own=True)
+        text = read_text(path)
         self._open_files.append(path.resolve())
-        program.tokens.append(self._process(read_text(path), str(path), program))
+        program.tokens.append(self._process(text, str(path), program))
         self.reporter.stop_on_errors()  # without a missing file's text, the errors that follow are noise
         self._parts.append(program)
         self._names = {token.word for part in self._parts for token in part.tokens}
@@ -251,7 +253,7 @@ class Preprocessor:
 
     def _expand(self, token: Token, use: Token, output: list[Token], within: tuple[str, ...]) -> None:
         """Appends what `token` stands for, placed at `use`, so that errors point where it is used."""
-        self._expanded += 1
+        self._expanded += 1 + bool(within) * len(token.text) // _CHARACTERS_A_TOKEN
         if self._expanded > _MOST_EXPANDED + self._characters:
             raise self.reporter.fatal(use, f"defines expand to more than {_MOST_EXPANDED} tokens")
         if token.kind == "directive" and token.text in self._defines:

@@ -85,7 +85,7 @@ def _key(name: str) -> str:
 
 def _project_file(start: Path) -> Path | None:
     """TRSE reads paths from the folder of the .trse file, wherever below it the source is."""
-    with suppress(OSError):
+    with suppress(OSError, ValueError, RuntimeError):  # a bad path is reported when it is read
         for height, folder in enumerate([start.resolve(), *start.resolve().parents][: _PROJECT_DEPTH + 1]):
             if project := min(folder.glob("*.trse"), default=None):
                 as_given = [start, *start.parents]

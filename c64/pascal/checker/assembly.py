@@ -12,7 +12,7 @@ from c64.pascal.reporting import Problem
 from c64.pascal.symbols import AssemblyLabel, Constant, Overloads, Parameter, Routine, Symbol, Variable
 from c64.pascal.tokens import Token
 
-_NAME = r"(?:[.@]?[A-Za-z_]\w*(?:::\w+)?|\{\w+\})"
+_NAME = r"(?:[.@]?[A-Za-z_]\w{0,254}(?:::\w{1,255})?|\{\w+\})"
 _FIRST_WORD = re.compile(rf"\s*({_NAME})(?![\w.])(\s*:|\s*=|\s+equ\b|)\s*([\w.!]*)", re.ASCII | re.IGNORECASE)
 _OPERATION = re.compile(r"\s*(?:[-+]+:?\s+)?([\w.!]*)", re.ASCII)
 _PIECE = re.compile(

@@ -9,7 +9,7 @@ from c64.pascal.checker.data import MEMORY_SIZE, DataChecker
 from c64.pascal.checker.expressions import a, start_of
 from c64.pascal.checker.names import Context
 from c64.pascal.ir import Region
-from c64.pascal.reporting import Problem, Reporter
+from c64.pascal.reporting import DEEPEST_NESTING, Problem, Reporter
 from c64.pascal.sources import Sources
 from c64.pascal.symbols import (
     REGISTERS,
@@ -112,7 +112,10 @@ class Checker(DataChecker):
             case syntax.TypeDefinition(type=syntax.RecordType() as record):
                 self._record(node.token, record)
             case syntax.TypeDefinition():
-                self.declare(TypeName(self.full_name(node.token), node.token, self.type_of(node.type)))
+                kind = self.type_of(node.type)
+                if kind.name.count(" of ") > DEEPEST_NESTING:
+                    raise Problem(node.token, f"this type is nested more than {DEEPEST_NESTING} levels deep")
+                self.declare(TypeName(self.full_name(node.token), node.token, kind))
             case syntax.BlockStart():
                 address = self.constant(node.address, "a block's address", 0, MEMORY_SIZE - 1)
                 self._region = Region(node.name, address, node.token.location)
@@ -166,8 +169,10 @@ class Checker(DataChecker):
             self.declare_constant(self.full_name(node.token), node.token, text)
             return
         value = self.address(node.value)
-        if checked.linked(value) is None:
+        if (known := checked.linked(value)) is None:
             raise Problem(at, "a constant's value cannot depend on a variable")
+        if isinstance(value, checked.Arithmetic):  # flattened, since constants build on each other
+            value = _linked_value(*known)
         if kind is types.ADDRESS:
             value = checked.Pointed(types.BYTE, value, ambiguous=True)
         elif kind and not kind.width:
@@ -325,6 +330,15 @@ def _names(node: syntax.Declaration) -> list[Token]:
     if isinstance(node, syntax.BlockStart | syntax.BlockEnd):
         return []
     return node.names if isinstance(node, syntax.Variables) else [node.token]
+
+
+def _linked_value(target: Variable | Routine | None, offset: int) -> checked.Expression:
+    if target is None:
+        return checked.number(offset, 2)
+    place = checked.Named(target.type, target) if isinstance(target, Variable) else target
+    return checked.arithmetic(
+        "+", checked.AddressOf(types.POINTER, place), checked.number(offset % MEMORY_SIZE)
+    )
 
 
 def _shape(routine: Routine) -> tuple[object, ...]:

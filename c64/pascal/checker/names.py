@@ -43,7 +43,7 @@ class Names(ABC):
         self.library = Scope()
         self.damaged = False  # a syntax error may have hidden a declaration
         self.upcoming: dict[str, Token] = {}  # top-level names, for a use that comes too early
-        self._locals: dict[str, list[Variable | Constant]] = {}  # of every routine, by name in lower case
+        self._locals: dict[str, dict[Symbol, None]] = {}  # of every routine, by name in lower case
 
     @abstractmethod
     def load_library(self, file: str) -> None:
@@ -74,12 +74,11 @@ class Names(ABC):
             return
         scope.add(symbol.name, symbol)
         if routine and not routine.library and isinstance(symbol, Variable | Constant):
-            self._locals.setdefault(symbol.name.lower(), []).append(symbol)
+            self._locals.setdefault(symbol.name.lower(), {})[symbol] = None
 
     def forget_locals(self, routine: Routine) -> None:
         for name, symbol in routine.scope.symbols.items():
-            if name.lower() in self._locals:
-                self._locals[name.lower()] = [s for s in self._locals[name.lower()] if s is not symbol]
+            self._locals.get(name.lower(), {}).pop(symbol, None)
         routine.scope = Scope()
 
     def find(self, name: str, token: Token, called: bool = False) -> Symbol | None:

@@ -28,8 +28,8 @@ class CallLowering(ExpressionLowering):
         finally:
             self.output = outer
 
-    def temporary(self, kind: Type, value: ir.Value | None = None) -> ir.Memory:
-        place = self.storage.temporary(kind, self.procedure, self.frame.token)
+    def temporary(self, kind: Type, purpose: str, value: ir.Value | None = None) -> ir.Memory:
+        place = self.storage.temporary(kind, purpose, self.procedure, self.frame.token)
         if value is not None:
             self.output.append(ir.Store(place, value))
         return place
@@ -47,7 +47,7 @@ class CallLowering(ExpressionLowering):
         if not call.routine.inline:
             self.output.append(self._call(call, 0))
         elif (value := self._expand(call)) is not None and not is_variable(value):
-            self.temporary(call.type, value)
+            self.temporary(call.type, "unused", value)
 
     def _values(self, call: checked.Invoke) -> list[ir.Value]:
         pairs = zip(call.arguments, call.routine.parameters, strict=True)
@@ -75,7 +75,7 @@ class CallLowering(ExpressionLowering):
             if routine.library:  # each use has its own, so an interrupt cannot disturb another's
                 for local in routine.scope.symbols.values():
                     if isinstance(local, Variable) and local.role == "variable" and not local.data:
-                        frame.bindings[local] = self.temporary(local.type)
+                        frame.bindings[local] = self.temporary(local.type, f"{routine.name}_{local.name}")
             return self._inline_body(routine)
         finally:
             self.frame = outer
@@ -94,10 +94,14 @@ class CallLowering(ExpressionLowering):
         result = routine.result
         if result is None or not routine.effects.reads[result]:
             self.body(routine)
-            return None if result is None else self.temporary(result.type, result_registers(result.type))
+            return (
+                None
+                if result is None
+                else self.temporary(result.type, routine.name, result_registers(result.type))
+            )
         if routine.library and (formula := _formula(routine)):
             return self.stored(formula, result.type)
-        self.frame.bindings[result] = value = self.temporary(result.type)
+        self.frame.bindings[result] = value = self.temporary(result.type, routine.name)
         self.body(routine)
         return value
 
@@ -112,17 +116,16 @@ class CallLowering(ExpressionLowering):
             must_be_fixed = parameter.purity == "pure_number" and (parameter.templated or routine.library)
             if must_be_fixed and not is_fixed(value):
                 raise Problem(call.token, f"'{call.token.text}' needs a constant for '{variable.token.text}'")
-            needs_home = variable.register or variable in routine.effects.named_in_assembly
-            if needs_home or (variable.exposed and variable.owner is routine and not routine.library):
-                is_steady = is_fixed(value) or (
-                    len(values) == 1 or (variable.register and is_variable(value))
-                )
-                value = value if is_steady and not disturbed else self.temporary(parameter.type, value)
+            purpose = f"{routine.name}_{variable.name.lstrip('_')}"
+            if _needs_home(routine, variable):
+                is_steady = len(values) == 1 or (variable.register and is_variable(value))
+                if not is_fixed(value) and (disturbed or not is_steady):
+                    value = self.temporary(parameter.type, purpose, value)
                 late.append(ir.Store(self._home(variable), value))
             elif self._can_stand_in(call, parameter, value, disturbed):
                 frame.bindings[variable] = value
             else:
-                frame.bindings[variable] = self.temporary(parameter.type, value)
+                frame.bindings[variable] = self.temporary(parameter.type, purpose, value)
         self.output += sorted(late, key=lambda store: isinstance(store.place, ir.Register))
 
     def _can_stand_in(
@@ -169,6 +172,14 @@ class CallLowering(ExpressionLowering):
 def result_registers(kind: Type) -> ir.Register:
     """Where assembly leaves a function's result."""
     return ir.Register("ayx"[: kind.width])
+
+
+def _needs_home(routine: Routine, parameter: Variable) -> bool:
+    """Whether something looks for an inline routine's argument in the parameter's own place."""
+    if parameter.register:
+        return routine.effects.calls > 0
+    is_seen_outside = parameter.exposed and parameter.owner is routine and not routine.library
+    return is_seen_outside or parameter in routine.effects.named_in_assembly
 
 
 def _can_point(value: ir.Value) -> bool:

@@ -48,7 +48,7 @@ class Lowering(CallLowering):
             for variable in (parameter.variable for parameter in routine.parameters):
                 if variable.register and not routine.effects.writes[variable]:
                     self.frame.bindings[variable] = self.temporary(
-                        variable.type, ir.Register(variable.register[1:])
+                        variable.type, variable.register[1:], ir.Register(variable.register[1:])
                     )
 
     def _result(self) -> ir.Value | None:
@@ -120,7 +120,7 @@ class Lowering(CallLowering):
     def _assign(self, target: checked.Place, value: checked.Expression, operator: ir.Operator | None) -> None:
         if operator:
             if checked.calls_in(target):
-                address = self.temporary(types.POINTER, self.address(target))
+                address = self.temporary(types.POINTER, "target", self.address(target))
                 target = checked.Pointed(target.type, self._stand_in(address, types.POINTER))
             value = checked.arithmetic(operator, target, value)
         stored = self.stored(value, target.type)
@@ -151,7 +151,7 @@ class Lowering(CallLowering):
         if subject is not None:
             value = self.own_value(subject)
             if not is_variable(value):
-                value = self.temporary(types.number(value.width), value)
+                value = self.temporary(types.number(value.width), "case", value)
             subject = self._stand_in(value, subject.type)
         end = self._new_label("endif" if subject is None else "endcase")
         for arm in node.arms:
@@ -221,7 +221,7 @@ class Lowering(CallLowering):
         self._mark(node.token)
         step = node.step
         if node.inclusive and not isinstance(step, checked.Number):
-            step = self._stand_in(self.temporary(kind, self.stored(step, kind)), kind)
+            step = self._stand_in(self.temporary(kind, "step", self.stored(step, kind)), kind)
         self._assign(node.counter, step, "+")
         end = self.stored(node.end, kind)
         if node.inclusive:
@@ -241,9 +241,7 @@ class Lowering(CallLowering):
             if node.counter_seen or _leaves_early(node.body):
                 self.output.append(ir.Store(counter, value))
             bindings[variable] = value
-            self.frame.labels |= {
-                label: self.storage.label(label.name.strip(".@{}")) for label in node.labels
-            }
+            self.frame.labels |= {label: self._name_label(label) for label in node.labels}
             self._loop_body(node.body, None, done)
             if (value := binary("+", value, step)) == end:
                 break
@@ -293,10 +291,14 @@ class Lowering(CallLowering):
                     return self.frame.labels[piece]
                 names = self.frame.labels if piece.owner.inline else self._labels
                 if piece not in names:
-                    names[piece] = self.storage.label(piece.name.strip(".@{}"))
+                    names[piece] = self._name_label(piece)
                 if not piece.owner.inline:
                     self.storage.link(piece.owner)
                 return names[piece]
+
+    def _name_label(self, label: AssemblyLabel) -> str:
+        name = label.name.strip(".@{}")
+        return self.storage.label(f"{label.owner.name}_{name}" if label.owner.library else name)
 
     def _operand(self, value: ir.Value) -> str:
         match value:

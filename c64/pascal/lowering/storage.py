@@ -102,8 +102,8 @@ class Storage:
                     pieces.append(ir.AddressByte(ir.Address(target, part.offset), part.index))
         return tuple(pieces)
 
-    def temporary(self, kind: Type, owner: ir.Procedure, token: Token) -> ir.Memory:
-        label = self.label(f"{owner.label}_temp")
+    def temporary(self, kind: Type, purpose: str, owner: ir.Procedure, token: Token) -> ir.Memory:
+        label = self.label(f"{owner.label}_{purpose}")
         shape = kind.for_debugger()
         variable = ir.Variable(
             label, label, shape, token.location, owner=owner, role="temporary", library=True

@@ -192,9 +192,12 @@ INLINES = "".join(f"procedure P{n + 1}() inline; begin P{n}(); P{n}() end;" for 
         ("", "a := a" + " + a" * 5000, "at most 500 operators"),
         ("", "a := 1" + " << 60" * 9, "too large"),
         ('b, c, d, e, f : array[65000] of byte = buildtable("1");', "", "several times the C64's memory"),
+        (f'@define LONG "{"y" * 50_000}"', 'asm("' + "@LONG " * 9999 + '")', "defines expand to more than"),
+        ("type T0 = byte;" + "".join(f"type T{n + 1} = ^T{n};" for n in range(300)), "", "more than 200"),
+        ("", "z" * 256 + " := 1", "name is too long"),
         ("//" + "x" * 2**22, "", "larger than 4 MB"),
     ],
-    ids=range(12),
+    ids=range(15),
 )
 def test_limits(pascal, declarations, statements, message):
     assert message in pascal.errors(f"a : byte;\n{declarations}", statements)[0].message

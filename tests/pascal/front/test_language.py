@@ -119,6 +119,11 @@ PROGRAMS = {
         "R := 1; R[1] := 2; v := 4; p := R + 1; ^$C003 := 8; a := R + p^ + p[1] + R[3]; w := #v",
         {"a": 15, "w": 0xC002},
     ),
+    "constants that hold a variable's address": (
+        "t : array[4] of byte; const THIRD : address = #t + 3 - 1; const SECOND : address = THIRD - 1;",
+        'THIRD := 3; SECOND := THIRD - 1; asm("inc SECOND")',
+        {"t": [0, 3, 3, 0]},
+    ),
     "names at one address follow each other": (
         "a, b : integer at $C000; w : integer;",
         "w := #b",
@@ -195,6 +200,11 @@ PROGRAMS = {
         "a := Sum(Next(), Next()); b := Sum(Sum(n, 1), Sum(n, Next())) + Sum(0, 0);"
         "c := 3; Spoil(c); Clear(c)",
         {"a": 4, "b": 116, "c": 3},
+    ),
+    "an inline routine's register parameter outlasts a statement": (
+        "a, b : byte; procedure P(_a : byte) inline; begin a := _a + 1; b := _a end;",
+        "P(a + 4)",
+        {"a": 5, "b": 4},
     ),
     "overloads by purity, with templates": (
         """a, b, c, v : byte;

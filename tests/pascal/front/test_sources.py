@@ -6,6 +6,7 @@ import pytest
 
 import c64
 from c64.pascal.encodings import compress
+from tests.art.test_flf import PENS, cell, cells, flf
 
 UNIT = """unit Tools;
 var total : byte; p : pointer; const STEP : byte = 2;
@@ -60,6 +61,16 @@ def test_a_trse_project_gives_its_folder_and_its_defines(pascal):
     )
     machine = c64.Machine(c64.build(pascal.save("source/main.ras", source)))
     assert (machine["a"], machine["d"], machine.program.symbols["d"].address) == (19, [2, 3, 4], 0xC000)
+
+
+def test_an_export_stays_in_memory_and_hides_a_stale_file(pascal):
+    pascal.save("art/a.flf", flf(4, PENS + cells(cell(0x01, (0, 1, 2, 13)))))
+    stale = pascal.save("art/a.bin", b"old")
+    machine = pascal.start(
+        '@export "art/a.flf" "art/a.bin" 256\nd : incbin("Art\\a.bin"); c : incbin("art/a_color.bin");'
+    )
+    assert (machine["d[0]"], machine["c[0]"], stale.read_bytes()) == (0x80, 13, b"old")
+    assert sorted(path.name for path in stale.parent.iterdir()) == ["a.bin", "a.flf"]
 
 
 def test_what_only_trse_can_convert_is_taken_from_its_last_build(pascal):
