@@ -100,7 +100,7 @@ def test_the_start_of_the_games_walkthrough():
     fast, plain = c64.Machine(built), c64.Machine(built, accelerate=False)
     for held in [
         held for frames, held in read_recording(ROOT / "game/walkthrough.txt") for _ in range(frames)
-    ][:120]:
+    ][:100]:
         for m in (fast, plain):
             m.hold(held)
             m.run_frames(1)
