@@ -121,6 +121,9 @@ class Moves:
         return DONE
 
     def play(self, until: int) -> Outcome:
+        if not self._points.active():
+            self._recorder.run(until)
+            return DONE
         hit = self._search.next_hit(Goal(self._code, points=self._points), until)
         return _stopped_by(hit) if hit else DONE
 
@@ -257,7 +260,9 @@ class Moves:
         """Knowing the `call`, which must not be an interrupt, makes it faster."""
         origin, goal = self._machine.cycles, Goal(self._code, NOTHING, self._points)
         entries = (
-            [previous_call(self._search, goal, call)] if call else backwards_at_this_level(self._search, goal)
+            [previous_call(self._search, goal, call, origin)]
+            if call
+            else backwards_at_this_level(self._search, goal)
         )
         for found in filter(None, entries):
             self._recorder.seek(found.cycles)

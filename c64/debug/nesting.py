@@ -1,11 +1,10 @@
 """Tells the code of one procedure from that of its callees and of interrupts, for stepping over and out."""
 
 from collections.abc import Generator, Iterator
-from itertools import islice
 from typing import Literal, NamedTuple
 
 from c64.debug.opcodes import JMP, JSR, RTI
-from c64.debug.search import Goal, Hit, Search
+from c64.debug.search import FIRST_WINDOW, Goal, Hit, Search
 from c64.machine import Machine, Observer
 
 _WIDEST_WATCHED = 5000  # cycles
@@ -80,18 +79,17 @@ class Exit(NamedTuple):
     cycles: int
 
 
-def previous_call(search: Search, goal: Goal, callee: Callee) -> Hit | None:
+def previous_call(search: Search, goal: Goal, callee: Callee, origin: int) -> Hit | None:
     """The JSR that entered `callee`, or a later one of the goal's breakpoints and watches."""
-    origin, site = search.machine.cycles, (callee.return_address - 3) & 0xFFFF
+    site = (callee.return_address - 3) & 0xFFFF
     at_site = Goal(goal.code, frozenset({site}), goal.points, accept=lambda m: m.cpu.sp == callee.level)
-    return next((hit for hit in search.backwards(at_site) if hit.cycles < origin), None)
+    return next((hit for hit in search.backwards(at_site, origin=origin) if hit.cycles < origin), None)
 
 
 def backwards_at_this_level(search: Search, goal: Goal) -> Iterator[Hit | Exit]:
     """Earlier hits, latest first. Inside callees and interrupts only breakpoints and watches count."""
     while (call := (yield from _back_to_a_return(search, goal))) is not None:
-        search.player.seek(call.cycles)
-        hit = previous_call(search, goal, Callee(call.level, call.target))
+        hit = previous_call(search, goal, Callee(call.level, call.target), call.cycles)
         if hit is None:
             return
         search.player.seek(hit.cycles)
@@ -101,15 +99,12 @@ def backwards_at_this_level(search: Search, goal: Goal) -> Iterator[Hit | Exit]:
 
 def _starts(search: Search, goal: Goal) -> Iterator[int]:
     """Watching is slow, so a stretch with no line in it is measured at full speed first."""
-    for start in islice(search.window_starts(), 1):
-        yield start
-        search.player.seek(start)
-        hit = next(search.backwards(goal), None) if goal.addresses else None
-        search.player.seek(min(start, hit.cycles) if hit else start)
-        if search.machine.cycles == search.player.timeline.start:
-            yield search.machine.cycles
-            return
-        yield from search.window_starts(widest=_WIDEST_WATCHED)
+    origin, first = search.machine.cycles, search.player.timeline.start
+    start = max(first, origin - FIRST_WINDOW)
+    yield start
+    if goal.addresses and (hit := next(search.backwards(goal, origin=start), None)):
+        start = hit.cycles
+    yield from search.window_starts(start, FIRST_WINDOW // 4, _WIDEST_WATCHED) if start > first else (first,)
 
 
 def _back_to_a_return(search: Search, goal: Goal) -> Generator[Hit | Exit, None, _Crossing | None]:

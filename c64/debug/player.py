@@ -183,9 +183,9 @@ class Recorder(Player):
 
     def notice_pokes(self) -> None:
         """Nothing tells of `machine.cpu.a = 1`, so the registers are compared with how they were left."""
-        (then, *left), (now, *registers) = self._left, self._registers()
-        if then == now and left != registers and not self._driving:
-            for name, old, new in zip(REGISTERS, left, registers, strict=True):
+        left, now = self._left, self._registers()
+        if left != now and left[0] == now[0] and not self._driving:
+            for name, old, new in zip(REGISTERS, left[1:], now[1:], strict=True):
                 if old != new:
                     self.machine.set_register(name, new)
 

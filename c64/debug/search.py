@@ -17,7 +17,7 @@ from c64.machine import CYCLES_PER_FRAME, Machine, Observer, Write
 
 STRIDE = 2 * CYCLES_PER_FRAME  # between two looks at whether the user has cancelled
 
-_FIRST_WINDOW = 128
+FIRST_WINDOW = 128
 _HOPS = 48
 _WIDEST_WINDOW = 32 * CYCLES_PER_FRAME
 _MOST_STEPS_IN_A_STORE = 12
@@ -218,15 +218,24 @@ class Search:
 
     # ---- Backwards
 
-    def window_starts(
-        self, earliest: int = 0, widest: int = _WIDEST_WINDOW, first: int = _FIRST_WINDOW
-    ) -> Iterator[int]:
+    def window_starts(self, origin: int, first: int, widest: int) -> Iterator[int]:
         """Ever earlier moments from which to look at the past: near at first, since most answers are."""
-        origin = start = self.machine.cycles
-        earliest = max(earliest, self.player.timeline.start)
+        start, earliest = origin, self.player.timeline.start
         while start > earliest:
-            start -= min(widest, first + (origin - start) * (10 if origin - start < STRIDE // 4 else 1))
-            start = max(start, earliest)
+            start = max(earliest, start - min(widest, first + 8 * (origin - start)))
+            yield start
+            self.task.report(origin - start, origin - earliest)
+
+    def _frame_window_starts(self, origin: int, earliest: int) -> Iterator[int]:
+        """The same at full speed, where a window in mid-frame would cost that frame's replay anyway."""
+        start = origin
+        while start > earliest:
+            if start == origin and origin % CYCLES_PER_FRAME > FIRST_WINDOW:
+                start -= FIRST_WINDOW
+            else:
+                start -= min(_WIDEST_WINDOW, FIRST_WINDOW + (origin - start) // 2)
+                start -= start % CYCLES_PER_FRAME
+            start = max(earliest, start)
             yield start
             self.task.report(origin - start, origin - earliest)
 
@@ -240,48 +249,59 @@ class Search:
         self.player.seek(max(timeline.start, start - _LONGEST_STORE))
         return min(max(start, self.machine.cycles), end)
 
-    def backwards(self, goal: Goal, earliest: int = 0, wanted: int = 1) -> Iterator[Hit]:
-        """The hits up to and including this moment, latest first. Leaves the machine anywhere."""
-        end = self.machine.cycles
-        for start in self.window_starts(earliest):
+    def backwards(
+        self, goal: Goal, earliest: int = 0, wanted: int = 1, origin: int | None = None
+    ) -> Iterator[Hit]:
+        """The hits up to and including this moment or `origin`, latest first. Leaves the machine anywhere."""
+        end = self.machine.cycles if origin is None else origin
+        for start in self._frame_window_starts(end, max(earliest, self.player.timeline.start)):
             end = yield from self._within(goal, start, end, wanted + 1)
         if earliest <= self.player.timeline.start:
             self.player.seek(self.player.timeline.start)
             if hit := self.hit_here(goal):
                 yield hit
 
-    def _within(self, goal: Goal, start: int, end: int, batch: int) -> Generator[Hit, None, int]:
+    def _within(
+        self, goal: Goal, start: int, end: int, batch: int, keep: bool = False
+    ) -> Generator[Hit, None, int]:
         """The hits in (start, end], latest first. Returns the start that the window really had."""
         start = self.open_window(goal, start, end)
+        if keep:
+            self.player.keep_for_now()
         hits: list[Hit] = []
         while hit := self.next_hit(goal, end):
             if start < hit.cycles <= end:
                 hits.append(hit)
-            if len(hits) >= batch and end - hit.cycles > _FIRST_WINDOW:
-                *starts, end = self._landmarks(goal, end)
-                for landmark in reversed(starts):
-                    end = yield from self._within(goal, landmark, end, 4 * batch)
+            if len(hits) >= batch and end - hit.cycles > FIRST_WINDOW:
+                for skipped_from, skipped_to, after in reversed(self._hops(goal, end)):
+                    if after is not None:
+                        yield after
+                    yield from self._within(goal, skipped_from, skipped_to, 4 * batch, keep=True)
                 break
         yield from reversed(hits)
         return start
 
-    def _landmarks(self, goal: Goal, end: int) -> list[int]:
-        """Stopping at each of many hits is slow. This hops among them, to find where they end."""
-        machine, landmarks = self.machine, [self.machine.cycles]
-        hop = max(_FIRST_WINDOW, (end - machine.cycles) // _HOPS)
+    def _hops(self, goal: Goal, end: int) -> list[tuple[int, int, Hit | None]]:
+        """Stopping at each of many hits is slow. This skips stretches, and notes the first hit after each."""
+        machine = self.machine
+        hops: list[tuple[int, int, Hit | None]] = []
+        length = max(FIRST_WINDOW, (end - machine.cycles) // _HOPS)
         self.player.keep_for_now()
-        while True:
-            self.player.run(min(end, machine.cycles + hop))
-            landed = machine.cycles
+        while (start := machine.cycles) < end:
+            self.player.run(min(end, start + length))
+            # A hop can land between the bytes of one store, so what follows closely is looked at again.
+            doubtful = min(end, machine.cycles + (_LONGEST_STORE if goal.watch else 0))
             hit = self.next_hit(goal, end)
-            if hit is None or hit.cycles >= end:
-                return [*landmarks, end if hit else min(end, landed + (_LONGEST_STORE if goal.watch else 0))]
-            landmarks.append(hit.cycles)
+            if hit is not None and hit.cycles <= doubtful:
+                hops.append((start, hit.cycles, None))
+            else:
+                hops.append((start, doubtful, hit if hit and hit.cycles <= end else None))
+        return hops
 
     def rests_backwards(self) -> Iterator[int]:
         """The moments before this one at which an instruction starts, latest first."""
         machine, end = self.machine, self.machine.cycles
-        for start in self.window_starts(widest=_FIRST_WINDOW * 16, first=_FIRST_WINDOW // 8):
+        for start in self.window_starts(end, FIRST_WINDOW // 8, FIRST_WINDOW * 16):
             self.player.seek(start)
             self.player.keep_for_now()
             rests = []

@@ -136,8 +136,11 @@ class Timeline:
         return best
 
     def frame_started(self, machine: Machine, applied: int) -> None:
-        if machine.frame - self._marks[-1].cycles // CYCLES_PER_FRAME >= SPACING:
+        frames = machine.frame - self._marks[-1].cycles // CYCLES_PER_FRAME
+        if frames >= SPACING:
             self.keep(machine, applied)
+        elif frames % SPACING == SPACING // 2:  # most steps back are made just after going forward
+            self.keep_for_now(machine, applied)
 
     def keep(self, machine: Machine, applied: int) -> None:
         if self._marks and (machine.cycles, applied) <= _order(self._marks[-1]):

@@ -51,11 +51,14 @@ def overhead(program: c64.Program) -> None:
         lambda: play(kept, hands[1], 40),
         lambda: [debugger.play_frame(next(hands[2])) for _ in range(40)],
     ]
+    # Machines share their translations, and the first to need one would pay for all.
+    play(c64.Machine(program), wandering(), 4000)
     turns = [[seconds(player) for player in players] for _ in range(100)][25:]
-    bare, direct, stepped = (sum(column) for column in zip(*turns, strict=True))
+    bare = sum(turn[0] for turn in turns)
+    direct, stepped = (statistics.median(turn[column] / turn[0] for turn in turns) for column in (1, 2))
     assert plain.snapshot() == kept.snapshot() == played.snapshot()
     print(f"a frame, without drawing: {bare / 3:.2f} ms")
-    print(f"keeping history: {direct / bare - 1:+.0%} (run_frames), {stepped / bare - 1:+.0%} (play_frame)")
+    print(f"keeping history: {direct - 1:+.0%} (run_frames), {stepped - 1:+.0%} (play_frame)")
 
 
 def steps_back(program: c64.Program) -> None:
@@ -78,7 +81,7 @@ def steps_back(program: c64.Program) -> None:
         return seconds(move), forwards
 
     for name, move in moves.items():
-        # The best of three passes, since the host is noisy. Nothing is left over from one pass to the next.
+        # The best of three passes, since the host is noisy. Each step follows a run forwards to its place.
         passes = [[cost(move, frame, frame % 2 == 1) for frame in frames] for _ in range(3)]
         ratios = [min(b for b, _ in tries) / min(f for _, f in tries) for tries in zip(*passes, strict=True)]
         print(
