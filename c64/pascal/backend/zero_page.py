@@ -39,9 +39,14 @@ class ZeroPage:
         self, linked: Iterable[ir.Variable], scratch: list[ir.Variable], code: Mapping[ir.Procedure, list[Op]]
     ) -> None:
         linked = dict.fromkeys(linked)
+        dereferenced = {op.operand.target for ops in code.values() for op in ops if op.operand.mode == "(y)"}
+        scratch = [
+            v for v in scratch if v.role != "temporary" or v in dereferenced
+        ]  # the rest take their chance
         for variable in (*self.pointers, *scratch):
             if variable in linked and not self._place(variable):
-                message = f"the zero page has no room for '{variable.name}': too many pointers must be there"
+                message = f"the zero page has no room for '{variable.name}'"
+                message += ": pointers, and bytes that the program reaches by number, have filled it"
                 raise BuildError.at(variable.location, message)
         weights = _weights(code, self._contexts)
         for variable in self._usage.in_assembly:

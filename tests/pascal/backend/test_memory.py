@@ -125,3 +125,10 @@ def test_a_prg_cut_off_anywhere_is_refused(build, tmp_path):
         path.write_bytes(prg[:length])
         with pytest.raises(c64.BuildError, match="cut off"):
             c64.build(path)
+
+
+def test_more_scratch_than_the_zero_page_holds(run):
+    machine = run(
+        f"program P; var n : byte = 7; total : integer; begin total := {' + '.join('n' * 150)}; end."
+    )
+    assert machine["total"] == 7 * 150
