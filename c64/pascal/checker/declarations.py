@@ -253,7 +253,7 @@ class Checker(DataChecker):
                 )
             return routine
         for other in overloads.routines:
-            if _shape(other)[1:] == _shape(routine)[1:]:
+            if len(other.parameters) == count and _shape(other)[1:] == _shape(routine)[1:]:
                 self.reporter.error(
                     node.token, f"'{node.token.text}' is already declared, at {other.token.location}"
                 )
@@ -281,6 +281,8 @@ class Checker(DataChecker):
             routine.result = Variable("result", node.token, kind, routine, "result", library=routine.library)
 
     def _parameter(self, name: Token, group: syntax.Variables) -> Parameter:
+        if "var" in group.flags and (name.word in REGISTERS or "global" in group.flags):
+            raise Problem(name, "a register or a 'global' parameter cannot be 'var' too")
         kind = self.sized(group.type)
         purity = next((flag for flag in _PURITIES if flag in group.flags), "")
         kind = types.pointer_to(kind) if "var" in group.flags else self._passable(kind, group.type.token)

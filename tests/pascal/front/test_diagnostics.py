@@ -77,6 +77,7 @@ def test_error_in_a_statement(pascal, statement, column, message):
         ("a : array[] of byte;", "needs a count"),
         ("a : array[40000] of integer;", "the C64 has 65536"),
         ("a : byte = 1 at $D020;", "no initial value"),
+        ("procedure P(var _xy : byte); begin end; var a : byte;", "cannot be 'var' too"),
         ("a : integer at $FFFF;", "beyond $FFFF"),
         ('a : string = "é";', "no character 'é'"),
         ('a : array[2] of byte = buildtable("i +");', "cut short"),
