@@ -26,7 +26,7 @@ class NoDisplay(Exception):
 
 def check_display() -> None:
     """Raises NoDisplay unless a window can be seen, or the user has asked SDL for one that cannot."""
-    os.environ.setdefault("SDL_VIDEO_X11_WMCLASS", "bump64")
+    os.environ["SDL_VIDEO_X11_WMCLASS"] = "bump64"  # importing pygame has set it to the script's name
     os.environ.setdefault("SDL_MOUSE_FOCUS_CLICKTHROUGH", "1")
     os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")  # or Windows blurs the window
     try:
