@@ -23,6 +23,8 @@ class Machine(machine.Machine):
     ) -> None:
         if isinstance(program, str | os.PathLike):
             raise TypeError(f"Machine takes a built program: use c64.Machine(c64.build({str(program)!r}))")
+        if not isinstance(program, Program | None):
+            raise TypeError(f"Machine takes what c64.build returns, not {type(program).__name__}")
         if roms is None or isinstance(roms, str | os.PathLike):
             roms = firmware.roms(None if roms is None else Path(roms))
-        super().__init__(program, machine.Roms(roms.kernal, roms.basic, roms.chargen), accelerate=accelerate)
+        super().__init__(program, roms, accelerate=accelerate)

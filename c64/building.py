@@ -34,7 +34,7 @@ def build(
     `include` holds the folders in which to look for units and included files. Nothing is written.
     """
     file = _main_file(game_path() if path is None else Path(path))
-    folders = [Path(include)] if isinstance(include, str | os.PathLike) else [Path(item) for item in include]
+    folders = [Path(include)] if isinstance(include, str | os.PathLike) else list(map(Path, include or ()))
     texts = {name: _define_text(value) for name, value in (defines or {}).items()}
     suffix = file.suffix.lower()
     if suffix in _PASCAL:

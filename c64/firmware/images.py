@@ -1,13 +1,14 @@
 """Assembles our ROMs, once a process, or finds the user's in a folder."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
 from c64.asm import Assembled, assemble
 from c64.diagnostics import BuildError, Location
 from c64.files import data_folder, read_bytes, read_text
+from c64.firmware.entry_points import ENTRY_POINTS
 from c64.firmware.font import read_font
 
 BASIC_ADDRESS = 0xA000
@@ -31,6 +32,7 @@ class Roms:
     kernal: bytes
     basic: bytes
     chargen: bytes
+    entry_points: frozenset[int] = frozenset()  # empty for ROMs that have every routine
 
 
 def roms(folder: str | Path | None = None) -> Roms:
@@ -72,6 +74,7 @@ def _our_roms() -> Roms:
         kernal=bytes(memory[KERNAL_ADDRESS:]),
         basic=bytes(memory[BASIC_ADDRESS : BASIC_ADDRESS + ROM_SIZE]),
         chargen=read_font(data_folder("assets") / "font.txt"),
+        entry_points=ENTRY_POINTS,
     )
 
 
@@ -83,7 +86,7 @@ def _roms_in(folder: Path) -> Roms:
     if kernal and basic:
         return Roms(kernal, basic, chargen or _our_roms().chargen)
     if chargen and not kernal and not basic:
-        return Roms(_our_roms().kernal, _our_roms().basic, chargen)
+        return replace(_our_roms(), chargen=chargen)
     lacking = "basic" if kernal else "kernal"
     message = f"there is no {lacking} ROM here; the folder should hold kernal, basic and chargen"
     raise BuildError.at(Location(str(folder)), message)

@@ -45,7 +45,7 @@ class Board:
     def __init__(self, roms: Roms) -> None:
         self.memory = Memory(roms)
         self.ram, self.guard = self.memory.ram, self.memory.guard
-        self.cpu = Cpu(self, self.ram)
+        self.cpu = Cpu(self, self.ram, self._may_jump)
         self.vic = Vic(self.memory)
         self.sid = Sid()
         self.cia1, self.cia2 = Cia(), Cia()
@@ -74,6 +74,12 @@ class Board:
             self.write_io(address, self._last_io_read, cpu.processorCycles)
         self.store(address, value, cpu.processorCycles, cpu.opcode_address)
 
+    def jump_target(self, pc: int) -> int:
+        return self.memory.read((pc + 1) & 0xFFFF) | self.memory.read((pc + 2) & 0xFFFF) << 8
+
+    def _may_jump(self, pc: int) -> bool:
+        return not self.memory.is_jump_to_missing(pc, self.jump_target(pc))
+
     # Reading
 
     def read(self, address: int, time: int) -> int:
@@ -101,11 +107,13 @@ class Board:
         if address >= _EXPANSION:
             return 0
         cia, register = self.cia1 if address < _CIA_2 else self.cia2, address & 0x0F
+        if register >= 4 or cia.timers_on_port:
+            cia.advance(self.vic.clock(time))
         if register < 2 and cia is self.cia1:
             held = self.controls
             return port_levels(cia.output(0) & ~held.port2, cia.output(1) & ~held.port1, held.keys)[register]
-        if register >= 4:
-            cia.advance(self.vic.clock(time))
+        if register == 0:  # the serial bus is empty, so its clock and data come back, inverted
+            return cia.output(0) & ~(cia.output(0) << 2 & 0xC0)
         return cia.peek(register) if quietly else cia.read(register)
 
     # Writing
@@ -209,7 +217,7 @@ class Board:
             self.irq_time = 0
         else:
             self.irq_time = min(vic.next_signal(), vic.time_at(self.cia1.next_signal()))
-        if not self.interrupts_held and (self.cia2.edge or self.cia2.mask):
+        if not self.interrupts_held and (self.cia2.edge or self.cia2.mask or self.cia2.line):
             until = 0 if self.cia2.edge else min(until, self.cia2.next_signal())
         limit = min(vic.frame_end, vic.time_at(until))
         self.limit = max(1, limit if self.cpu.p & INTERRUPT else min(limit, self.irq_time))
@@ -221,16 +229,26 @@ class Board:
         cpu = self.cpu
         if self.interrupts_held:
             return None
-        if self.cia2.edge:
+        if self.cia2.edge and not self._comes_too_late(self.cia2):
             self.cia2.edge = False
             cpu.enter_interrupt(NMI_VECTOR)
             return "nmi"
         # These three change the I flag just after the CPU has looked at it.
         masked = (cpu.previous_p if cpu.opcode in (CLI, SEI, PLP) else cpu.p) & INTERRUPT
-        if not masked and (self.cia1.interrupting or self.vic.interrupting()):
+        cia = self.cia1
+        from_cia = (cia.interrupting and not self._comes_too_late(cia)) or cia.cleared_at == cia.clock
+        if not masked and (from_cia or self.vic.interrupting()):
             cpu.enter_interrupt(IRQ_VECTOR)
             return "irq"
         return None
+
+    def _comes_too_late(self, cia: Cia) -> bool:
+        """A branch that is taken within its page looks for interrupts a cycle early."""
+        cpu = self.cpu
+        if not cia.just_began or cpu.opcode not in BRANCHES:
+            return False
+        flag, when_set = BRANCHES[cpu.opcode]
+        return bool(cpu.p & flag) == when_set and (cpu.opcode_address + 2) >> 8 == cpu.pc >> 8
 
     def can_wake(self) -> bool:
         self.advance()
@@ -248,7 +266,7 @@ class Board:
         if opcode in BRANCHES:
             flag, when_set = BRANCHES[opcode]
             return memory.read(pc + 1) == 0xFE and bool(self.cpu.p & flag) == when_set
-        target = memory.read(pc + 1) | memory.read(pc + 2) << 8
+        target = self.jump_target(pc)
         if opcode == JMP_INDIRECT:
             if memory.is_io(target):
                 return False

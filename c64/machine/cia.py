@@ -1,80 +1,23 @@
-"""The 6526 CIA: two ports, two timers, a time-of-day clock and an interrupt line.
+"""The 6526 CIA: two ports, two timers, a serial register, a time-of-day clock and an interrupt line.
 
-Nothing ticks. `advance` works out what has happened since it was last called.
+`advance` works out what has happened since it was last called. It ticks only through the few cycles after
+a write and before the present, where the chip's pipelines show, and leaps over the rest.
 """
 
 from typing import Any
 
+from c64.machine.timer import START, TO_PORT, Timer
 from c64.machine.timing import CLOCK_HZ, NEVER
 
-_START, _ONE_SHOT, _FORCE_LOAD = 0x01, 0x08, 0x10
-_TIMER_A, _TIMER_B, _ALARM = 1, 2, 4
+_TIMER_A, _TIMER_B, _ALARM, _SERIAL = 1, 2, 4, 8
+_SENDS = _CHAINED = 0x40  # in timer A's control register, and in B's
+_UNDERFLOWS_PER_BYTE = 16
 _TENTHS_PER_DAY = 864_000
+_TICKS_BEFORE_LEAP, _TICKS_AFTER_LEAP = 2, 4
 
-
-class Timer:
-    def __init__(self) -> None:
-        self.counter = self.latch = 0xFFFF
-        self.control = 0
-        self.delay = 0  # cycles until a start or a load has passed through the chip's pipeline
-
-    def count_cycles(self, cycles: int) -> int:
-        """Returns the number of underflows. The timer reloads as it reaches 0, and that takes a cycle."""
-        if not self.control & _START:
-            return 0
-        beyond = cycles - self.cycles_to_underflow()
-        if beyond < 0:
-            waited = min(cycles, self.delay)
-            self.delay -= waited
-            self.counter -= cycles - waited
-            return 0
-        if self.control & _ONE_SHOT:
-            return self._finish_shot()
-        underflows, rest = divmod(beyond, self._period())
-        self.counter, self.delay = (self.latch - rest + 1, 0) if rest else (self.latch, 1)
-        return underflows + 1
-
-    def count_pulses(self, pulses: int) -> int:
-        """The same for timer B counting A's underflows. Here it stays at 0 until the next one."""
-        if not self.control & _START:
-            return 0
-        if pulses <= self.counter:
-            self.counter -= pulses
-            return 0
-        if self.control & _ONE_SHOT:
-            return self._finish_shot()
-        underflows, rest = divmod(pulses - self.counter - 1, self.latch + 1)
-        self.counter = self.latch - rest
-        return underflows + 1
-
-    def _finish_shot(self) -> int:
-        self.control &= ~_START
-        self.counter, self.delay = self.latch, 0
-        return 1
-
-    def _period(self) -> int:
-        return max(self.latch, 1) + 1
-
-    def cycles_to_underflow(self, number: int = 1) -> int:
-        if not self.control & _START or (number > 1 and self.control & _ONE_SHOT):
-            return NEVER
-        return self.delay + max(self.counter, 1) + (number - 1) * self._period()
-
-    def write_latch(self, high: int, value: int) -> None:
-        self.latch = self.latch & 0xFF | value << 8 if high else self.latch & 0xFF00 | value
-        if high and not self.control & _START:
-            self.counter = self.latch
-
-    def write_control(self, value: int, counts_cycles: bool) -> None:
-        if value & _FORCE_LOAD:
-            self.counter = self.latch
-        if not counts_cycles or not value & _START:
-            self.delay = 0
-        elif value & _FORCE_LOAD:
-            self.delay = 3
-        elif not self.control & _START:
-            self.delay = 2
-        self.control = value & ~_FORCE_LOAD
+# Bits of `Cia.line`. A cycle after an enabled flag, the chip pulls the line; a cycle later the CPU knows.
+_WILL_PULL, _PULLED, _JUST_PULLED, _JUST_KNOWN = 1, 2, 4, 8
+_FLAG_TO_CPU = 2
 
 
 def _to_bcd(number: int) -> int:
@@ -103,62 +46,123 @@ class Cia:
     def __init__(self) -> None:
         self.clock = 0
         self.ports = bytearray(4)  # data A and B, direction A and B
-        self.a, self.b = Timer(), Timer()
+        self.a, self.b = Timer(0x20), Timer(0x60)
         self.serial = 0
-        self.flags = self.mask = 0
-        self.interrupting = False  # stays on until the flags are read
+        self.unsent = 0  # underflows of timer A, until the byte being sent and one that waits have gone
+        self.flags = self.mask = self.line = 0
+        self.interrupting = False  # as the CPU knows it; stays on until the flags are read
         self.edge = False  # it has just come on: what an NMI reacts to
+        self.cleared_at = -1  # when a read cleared an interrupt that the CPU had already noticed
         self.tenths, self.alarm = 36_000, 0
         self.time_runs = False
         self.held_time = -1  # reading the hours freezes what is read, until the tenths are
+        self._calm_until = 0  # up to this clock, the timers only count down
+
+    @property
+    def timers_on_port(self) -> bool:
+        return bool((self.a.control | self.b.control) & TO_PORT)
+
+    @property
+    def just_began(self) -> bool:
+        """Whether the CPU has learnt of the interrupt in this very cycle."""
+        return bool(self.line & _JUST_KNOWN)
 
     def advance(self, clock: int) -> None:
-        elapsed = clock - self.clock
-        if elapsed <= 0:
-            return
+        if self.time_runs and clock > self.clock:
+            tenths = self.tenths + clock * 10 // CLOCK_HZ - self.clock * 10 // CLOCK_HZ
+            if (alarm := self._alarm_clock()) <= clock:
+                self._run_timers(alarm)
+                self.flags |= _ALARM
+                self._calm_until = 0
+            self.tenths = tenths % _TENTHS_PER_DAY
+        self._run_timers(clock)
+
+    def _run_timers(self, clock: int) -> None:
         a, b = self.a, self.b
-        underflows = 0 if a.control & 0x20 else a.count_cycles(elapsed)
-        if underflows:
-            self._signal(_TIMER_A)
-        if (
-            b.count_pulses(underflows)
-            if b.control & 0x40
-            else not b.control & 0x20 and b.count_cycles(elapsed)
-        ):
-            self._signal(_TIMER_B)
-        if self.time_runs:
-            ticks = clock * 10 // CLOCK_HZ - self.clock * 10 // CLOCK_HZ
-            if ticks >= self._ticks_to_alarm():
-                self._signal(_ALARM)
-            self.tenths = (self.tenths + ticks) % _TENTHS_PER_DAY
+        if (calm := min(clock, self._calm_until) - self.clock) > 0:
+            self.clock += calm
+            if a.counts_cycles:
+                a.counter -= calm
+            if b.counts_cycles:
+                b.counter -= calm
+        cycles = clock - self.clock
+        if cycles <= 0:
+            return
+        if (leap := cycles - _TICKS_BEFORE_LEAP - _TICKS_AFTER_LEAP) > 0:
+            self._tick(_TICKS_BEFORE_LEAP)
+            self._leap(leap)
+            cycles = _TICKS_AFTER_LEAP
+        self._tick(cycles)
         self.clock = clock
+        self._calm_until = 0 if self._signal_on_its_way() else clock + min(a.calm_cycles(), b.calm_cycles())
 
-    def _ticks_to_alarm(self) -> int:
-        return (self.alarm - self.tenths - 1) % _TENTHS_PER_DAY + 1
+    def _tick(self, cycles: int) -> None:
+        a, b = self.a, self.b
+        for _ in range(cycles):
+            self.line &= ~_JUST_KNOWN
+            if self.line & _JUST_PULLED:
+                self.line ^= _JUST_PULLED | _JUST_KNOWN
+                self.edge, self.interrupting = True, bool(self.line & _PULLED)
+            elif self.line == _WILL_PULL:
+                self.line = _PULLED | _JUST_PULLED
+            if underflows := a.tick():
+                self._a_underflowed(1)
+            if b.tick(underflows and bool(b.control & _CHAINED)):
+                self.flags |= _TIMER_B
+            if self.flags & self.mask and not self.line & _PULLED:
+                self.line = _WILL_PULL
 
-    def _signal(self, flags: int) -> None:
-        self.flags |= flags
-        if self.flags & self.mask and not self.interrupting:
-            self.interrupting = self.edge = True
+    def _leap(self, cycles: int) -> None:
+        """What happens in the last cycles comes early here, which the ticks that follow cannot tell."""
+        if underflows := self.a.count_cycles(cycles):
+            self._a_underflowed(underflows)
+        if self.b.count_pulses(underflows) if self.b.control & _CHAINED else self.b.count_cycles(cycles):
+            self.flags |= _TIMER_B
+
+    def _a_underflowed(self, count: int) -> None:
+        self.flags |= _TIMER_A
+        if self.unsent:
+            if count >= self._underflows_to_byte():
+                self.flags |= _SERIAL
+            self.unsent = max(0, self.unsent - count)
+
+    def _underflows_to_byte(self) -> int:
+        return (self.unsent - 1) % _UNDERFLOWS_PER_BYTE + 1
+
+    def _signal_on_its_way(self) -> bool:
+        return self.line != _PULLED and bool(self.line or self.flags & self.mask)
+
+    def _alarm_clock(self) -> int:
+        tenths_to_go = (self.alarm - self.tenths - 1) % _TENTHS_PER_DAY + 1
+        return -(-(self.clock * 10 // CLOCK_HZ + tenths_to_go) * CLOCK_HZ // 10)
 
     def next_signal(self) -> int:
-        """The clock at which an enabled source next fires."""
+        """A clock no later than that at which the CPU next learns of an interrupt."""
+        if self._signal_on_its_way():
+            return self.clock + 1
         wait, a, b = NEVER, self.a, self.b
-        if self.mask & _TIMER_A and not a.control & 0x20:
+        if self.mask & _TIMER_A:
             wait = a.cycles_to_underflow()
-        if self.mask & _TIMER_B and b.control & _START:
-            if not b.control & 0x60:
+        elif self.mask & _SERIAL and self.unsent:
+            wait = a.cycles_to_underflow(self._underflows_to_byte())
+        if self.mask & _TIMER_B:
+            if b.control & _CHAINED and b.control & START:
+                pulses = b.pulses_to_underflow()
+                wait = min(wait, a.cycles_to_underflow(pulses) + 1 if pulses else 1)
+            else:
                 wait = min(wait, b.cycles_to_underflow())
-            elif b.control & 0x40 and not a.control & 0x20:
-                wait = min(wait, a.cycles_to_underflow(b.counter + 1))
         if self.mask & _ALARM and self.time_runs:
-            tick = self.clock * 10 // CLOCK_HZ + self._ticks_to_alarm()
-            wait = min(wait, -(-tick * CLOCK_HZ // 10) - self.clock)
-        return self.clock + wait
+            wait = min(wait, self._alarm_clock() - self.clock)
+        return self.clock + wait + _FLAG_TO_CPU
 
     def output(self, port: int) -> int:
         """The levels that the chip puts on a port. Its inputs are pulled high."""
-        return self.ports[port] | self.ports[port + 2] ^ 0xFF
+        levels = self.ports[port] | self.ports[port + 2] ^ 0xFF
+        if port and self.timers_on_port:
+            for timer, bit in ((self.a, 0x40), (self.b, 0x80)):
+                if timer.control & TO_PORT:
+                    levels = levels | bit if timer.output else levels & ~bit
+        return levels
 
     def peek(self, register: int) -> int:
         if register < 4:
@@ -168,9 +172,9 @@ class Cia:
             return counter >> 8 if register & 1 else counter & 0xFF
         if register < 12:
             return _time_registers(self.tenths if self.held_time < 0 else self.held_time)[register - 8]
-        return (self.serial, self.flags | self.interrupting << 7, self.a.control, self.b.control)[
-            register - 12
-        ]
+        if register == 13:
+            return self.flags | 0x80 if self.line & _PULLED else self.flags
+        return self.serial if register == 12 else (self.a if register == 14 else self.b).control
 
     def written(self, register: int) -> int:
         """What was last written to a register, as far as the chip keeps that."""
@@ -183,7 +187,9 @@ class Cia:
     def read(self, register: int) -> int:
         value = self.peek(register)
         if register == 13:
-            self.flags, self.interrupting = 0, False
+            if self.interrupting:
+                self.cleared_at = self.clock
+            self.flags, self.line, self.interrupting = 0, self.line & _JUST_PULLED, False
         elif register == 8:
             self.held_time = -1
         elif register == 11 and self.held_time < 0:
@@ -193,19 +199,23 @@ class Cia:
     def write(self, register: int, value: int) -> None:
         if register < 4:
             self.ports[register] = value
-        elif register < 8:
+            return
+        self._calm_until = 0
+        if register < 8:
             (self.a if register < 6 else self.b).write_latch(register & 1, value)
         elif register < 12:
             self._write_time(register - 8, value)
         elif register == 12:
             self.serial = value
+            if self.a.control & _SENDS and self.unsent <= _UNDERFLOWS_PER_BYTE:
+                self.unsent += _UNDERFLOWS_PER_BYTE
         elif register == 13:
             self.mask = self.mask | value & 0x1F if value & 0x80 else self.mask & ~value
-            self._signal(0)
         elif register == 14:
-            self.a.write_control(value, counts_cycles=not value & 0x20)
+            self.a.write_control(value)
+            self.unsent = self.unsent if value & _SENDS else 0
         else:
-            self.b.write_control(value, counts_cycles=not value & 0x60)
+            self.b.write_control(value)
 
     def _write_time(self, index: int, value: int) -> None:
         was_due = self.tenths == self.alarm
@@ -216,17 +226,25 @@ class Cia:
             if index in (0, 3):  # setting the hours stops the clock, and setting the tenths starts it
                 self.time_runs = index == 0
         if self.tenths == self.alarm and not was_due:
-            self._signal(_ALARM)
+            self.flags |= _ALARM
 
     def save(self) -> tuple[Any, ...]:
-        timers = tuple((timer.counter, timer.latch, timer.control, timer.delay) for timer in (self.a, self.b))
-        interrupts = (self.flags, self.mask, self.interrupting, self.edge)
+        interrupts = (self.flags, self.mask, self.line, self.interrupting, self.edge)
         time = (self.tenths, self.alarm, self.time_runs, self.held_time)
-        return self.clock, bytes(self.ports), self.serial, timers, interrupts, time
+        timers = (self.a.save(), self.b.save())
+        return self.clock, bytes(self.ports), (self.serial, self.unsent), timers, interrupts, time
 
     def load(self, state: tuple[Any, ...]) -> None:
-        self.clock, self.ports[:], self.serial, timers, interrupts, time = state
+        self.clock, self.ports[:], (self.serial, self.unsent), timers, interrupts, time = state
         for timer, values in zip((self.a, self.b), timers, strict=True):
-            timer.counter, timer.latch, timer.control, timer.delay = values
-        self.flags, self.mask, self.interrupting, self.edge = interrupts
+            timer.load(values)
+        self.flags, self.mask, self.line, self.interrupting, self.edge = interrupts
         self.tenths, self.alarm, self.time_runs, self.held_time = time
+        self._calm_until, self.cleared_at = 0, -1
+
+
+def from_format_1(state: tuple[Any, ...]) -> tuple[Any, ...]:
+    """The first snapshots have no pipelines. Empty ones cost a running timer two cycles."""
+    clock, ports, serial, timers, (flags, mask, interrupting, edge), time = state
+    timers = tuple((counter, latch, control, 0, False) for counter, latch, control, _ in timers)
+    return clock, ports, (serial, 0), timers, (flags, mask, _PULLED * interrupting, interrupting, edge), time

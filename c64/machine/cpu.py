@@ -5,7 +5,7 @@ from typing import Any, Protocol
 
 from py65.devices.mpu6502 import MPU
 
-from c64.machine.undocumented import undocumented_opcodes
+from c64.machine.undocumented import Jam, undocumented_opcodes
 
 NEGATIVE, OVERFLOW, DECIMAL, INTERRUPT, ZERO, CARRY = 0x80, 0x40, 0x08, 0x04, 0x02, 0x01
 ALWAYS_SET = 0x30  # two bits of P that exist only in its copies on the stack
@@ -69,8 +69,9 @@ class Cpu(MPU):  # type: ignore[misc]
     extracycles: list[int] = MPU.extracycles[:]
     disassemble: list[tuple[str, str]] = MPU.disassemble[:]
 
-    def __init__(self, bus: Bus, ram: bytearray) -> None:
+    def __init__(self, bus: Bus, ram: bytearray, may_jump: Callable[[int], bool]) -> None:
         super().__init__(bus)
+        self.may_jump = may_jump  # asked about the JMP or JSR at an address, if it could lead into a ROM
         self.ram = ram
         self.direct_below = LOWEST_ROM  # reads below this need not ask the bus
         self.opcode = NOP  # these three describe the latest instruction
@@ -140,7 +141,20 @@ class Cpu(MPU):  # type: ignore[misc]
         self.FlagsNZ(self.a)
 
 
+def _checked(jump: Callable[[Cpu], None]) -> Callable[[Cpu], None]:
+    def execute(cpu: Cpu) -> None:
+        if cpu.ram[(cpu.pc + 1) & 0xFFFF] >= LOWEST_ROM >> 8 and not cpu.may_jump(cpu.opcode_address):
+            cpu.pc = cpu.opcode_address
+            cpu.processorCycles -= cpu.cycletime[cpu.opcode]
+            raise Jam
+        jump(cpu)
+
+    return execute
+
+
 def _complete_tables() -> None:
+    for opcode in (JMP, JSR):
+        Cpu.instruct[opcode] = _checked(Cpu.instruct[opcode])
     Cpu.cycletime[0xCE] = 6  # py65 gives DEC absolute 3 cycles
     for opcode, name, mode, cycles, extra, execute in undocumented_opcodes():
         Cpu.instruct[opcode] = execute

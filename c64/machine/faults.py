@@ -1,6 +1,7 @@
 """Says in the program's own terms why it cannot go on."""
 
 from c64.machine.board import Board
+from c64.machine.cpu import JMP, JSR
 from c64.machine.errors import MachineError
 from c64.program import Program
 
@@ -13,22 +14,31 @@ def _error(board: Board, program: Program, message: str) -> MachineError:
 
 
 def jammed(board: Board, program: Program) -> MachineError:
-    pc = board.cpu.pc
-    in_rom = board.memory.rom_at[pc >> 12] is not None and pc >> 12 != 0xD
-    if in_rom and board.peek(pc) == _STRAY_BRK:
-        low, high = (board.ram[0x100 + (board.cpu.sp + depth & 0xFF)] for depth in (5, 6))
-        address = (high * 256 + low - 2) & 0xFFFF
-        cause = "a jump went astray, or the file is cut off"
-        return MachineError(f"the program ran into empty memory at ${address:04X}; {cause}", address)
-    if in_rom:
-        rom = "KERNAL" if pc >= 0xE000 else "BASIC"
-        message = (
-            f"the program jumped to ${pc:04X}, a part of the {rom} ROM that is missing; "
-            "use --roms FOLDER to run it with your own ROMs or open-roms"
-        )
-    else:
-        message = f"the CPU jammed at ${pc:04X}: opcode ${board.peek(pc):02X} halts it"
+    pc, opcode = board.cpu.pc, board.peek(board.cpu.pc)
+    if opcode in (JMP, JSR):
+        return _missing_routine(board, program, board.jump_target(pc))
+    if board.memory.has_routines_at(pc):
+        return _strayed(board) if opcode == _STRAY_BRK else _missing_routine(board, program, pc)
+    message = f"the CPU jammed at ${pc:04X}: opcode ${opcode:02X} halts it"
+    if program.span_at(pc) is None and (before := program.span_at(pc - 1)):
+        return MachineError(f"{message}; that byte is data, just after this line", pc, before.location)
     return _error(board, program, message)
+
+
+def _strayed(board: Board) -> MachineError:
+    low, high = (board.ram[0x100 + (board.cpu.sp + depth & 0xFF)] for depth in (5, 6))
+    address = (high * 256 + low - 2) & 0xFFFF
+    cause = "a jump went astray, or the file is cut off"
+    return MachineError(f"the program ran into empty memory at ${address:04X}; {cause}", address)
+
+
+def _missing_routine(board: Board, program: Program, address: int) -> MachineError:
+    rom = "KERNAL" if address >= 0xE000 else "BASIC"
+    message = (
+        f"the program jumped to ${address:04X}, a part of the {rom} ROM that is missing; "
+        "use --roms FOLDER to run it with your own ROMs or open-roms"
+    )
+    return MachineError(message, address, _error(board, program, message).location)
 
 
 def still_busy(board: Board, program: Program, cycles: int) -> MachineError:

@@ -2,7 +2,7 @@
 
 import operator
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import Any, SupportsIndex
 
 import numpy as np
 
@@ -43,7 +43,7 @@ class Machine:
         self.frame_listeners: list[Callable[[], None]] = []
         self.change_listeners: list[Callable[[Change], None]] = []
         self.alarm: tuple[int, Callable[[], None]] | None = None  # rung once, when a run reaches that cycle
-        self._given_roms = Roms(bytes(roms.kernal), bytes(roms.basic), bytes(roms.chargen))
+        self._given_roms = Roms.of(roms)
         self._board = Board(self._given_roms)
         self._keeper = Keeper(self._board)
         self._runner = Runner(self._board, accelerate)
@@ -167,13 +167,14 @@ class Machine:
         self.run(self.cycles + 1, observer=observer)
 
     def run_frames(self, count: int = 1) -> None:
+        count = _whole(count, "a count of frames")
         if count < 0:
             raise ValueError(f"cannot run {count} frames; a Debugger can go back")
         self.run((self.frame + count) * CYCLES_PER_FRAME)
 
     def run_until_idle(self, max_cycles: int = 10**8) -> int:
         """Runs to an instruction that jumps to itself, and returns the cycles that the CPU executed."""
-        start = self.cpu_cycles
+        start, max_cycles = self.cpu_cycles, _whole(max_cycles, "max_cycles")
         while not self.idle and (left := start + max_cycles - self.cpu_cycles) > 0:
             self.run(self.cycles + left, stop_when_idle=True)
         if not self.idle or self.cpu_cycles - start > max_cycles:
@@ -192,10 +193,8 @@ class Machine:
                 what = "an interrupt" if symbol.interrupt else "a variable"
                 raise UnknownName(f"'{symbol.name}' is {what}, so it cannot be called")
             target = symbol.address
-        change, start = (
-            Change("call", self.cycles, address=_address(target), value=max_cycles),
-            self.cpu_cycles,
-        )
+        max_cycles, start = _whole(max_cycles, "max_cycles"), self.cpu_cycles
+        change = Change("call", self.cycles, address=_address(target), value=max_cycles)
         try:
             self.apply(change)
         finally:
@@ -255,6 +254,8 @@ class Machine:
 
     def keys(self, *names: str) -> None:
         """Holds these keys, and releases the rest."""
+        if not all(isinstance(name, str) for name in names):
+            raise TypeError('give each key as a string of its own, as in keys("A", "1", "SPACE")')
         self.hold(Controls(self.controls.port1, self.controls.port2, frozenset(map(key_name, names))))
 
     def write(self, address: int, data: bytes | Iterable[int] | int) -> None:
@@ -408,6 +409,15 @@ def _name(name: object) -> str:
     if not isinstance(name, str):
         raise TypeError(f"a variable's name is a string, not {name!r}; use read() and write() for addresses")
     return name
+
+
+def _whole(number: object, what: str) -> int:
+    """Also takes the likes of 1e6."""
+    if isinstance(number, float) and number.is_integer():
+        return int(number)
+    if not isinstance(number, SupportsIndex):
+        raise TypeError(f"{what} is a whole number, not {number!r}")
+    return operator.index(number)
 
 
 def _address(address: int, count: int = 1) -> int:

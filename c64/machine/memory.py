@@ -1,6 +1,6 @@
 """RAM, colour RAM, the ROMs, and the 6510's port that banks them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Protocol
 
 MEMORY_SIZE = 0x10000
@@ -24,6 +24,8 @@ class RomImages(Protocol):
     def basic(self) -> bytes: ...
     @property
     def chargen(self) -> bytes: ...
+    @property
+    def entry_points(self) -> frozenset[int]: ...
 
 
 @dataclass(frozen=True, repr=False)
@@ -31,6 +33,12 @@ class Roms:
     kernal: bytes
     basic: bytes
     chargen: bytes
+    # Of ROMs that have only some of a C64's routines: where a program may jump. Empty allows anything.
+    entry_points: frozenset[int] = field(default=frozenset(), compare=False)
+
+    @classmethod
+    def of(cls, images: RomImages) -> "Roms":
+        return cls(bytes(images.kernal), bytes(images.basic), bytes(images.chargen), images.entry_points)
 
     def __post_init__(self) -> None:
         for name, size in (("kernal", 0x2000), ("basic", 0x2000), ("chargen", 0x1000)):
@@ -87,6 +95,15 @@ class Memory:
 
     def is_ram(self, address: int) -> bool:
         return self.rom_at[address >> 12] is None and not self.is_io(address)
+
+    def has_routines_at(self, address: int) -> bool:
+        return self.rom_at[address >> 12] is not None and not IO_START <= address < IO_END
+
+    def is_jump_to_missing(self, pc: int, target: int) -> bool:
+        """Whether it leaves the program for a routine that the ROMs lack. Other code may lie there."""
+        entry_points = self.roms.entry_points
+        missing = self.has_routines_at(target) and bool(entry_points) and target not in entry_points
+        return missing and self.is_ram(pc)
 
     def read(self, address: int) -> int:
         """RAM or ROM as banked; the chips are the board's affair."""

@@ -12,13 +12,14 @@ from hashlib import sha256
 from io import BytesIO
 from typing import Any
 
+from c64.machine import cia
 from c64.machine.errors import SnapshotError
 from c64.machine.memory import MEMORY_SIZE, Roms
 from c64.machine.state import Checkpoint, split_ram
 from c64.machine.vic.frame import HEIGHT, WIDTH, Frame
 
 _MAGIC = b"BUMP64SS"
-_VERSION = 1
+_VERSION = 2
 _BLOCKS = {"kernal": 0x2000, "basic": 0x2000, "chargen": 0x1000, "ram": MEMORY_SIZE, "colours": 0x400}
 _LARGEST_BODY = 1 << 20
 DAMAGED = "this snapshot is damaged"
@@ -43,8 +44,8 @@ def decode(snapshot: bytes, prg: bytes) -> Checkpoint:
     version, checksum, rest = int.from_bytes(header.read(2), "little"), header.read(32), header.read()
     if sha256(rest).digest() != checksum and version <= _VERSION:
         raise SnapshotError(DAMAGED)
-    if version != _VERSION:
-        raise SnapshotError(f"this snapshot has format {version}, and this bump64 reads format {_VERSION}")
+    if not 1 <= version <= _VERSION:
+        raise SnapshotError(f"this snapshot has format {version}, and this bump64 reads 1 to {_VERSION}")
     if rest[:32] != sha256(prg).digest():
         raise SnapshotError("this snapshot is of another program")
     try:
@@ -52,6 +53,9 @@ def decode(snapshot: bytes, prg: bytes) -> Checkpoint:
         kernal, basic, chargen, ram, colours = map(body.read, _BLOCKS.values())
         picture, rows_so_far, text = (body.read(int.from_bytes(body.read(4), "little")) for _ in range(3))
         cycles, chips = _from_json(json.loads(text))
+        if version == 1:
+            *others, cia1, cia2, sid = chips
+            chips = (*others, cia.from_format_1(cia1), cia.from_format_1(cia2), sid)
         roms = Roms(kernal, basic, chargen)
     except (zlib.error, ValueError, TypeError, RecursionError):
         raise SnapshotError(DAMAGED) from None

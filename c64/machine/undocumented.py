@@ -25,7 +25,7 @@ _MAY_CROSS_PAGE = ("abx", "aby", "iny")
 
 
 class Jam(Exception):
-    """The CPU has met an opcode that halts it. Its registers are as before that instruction."""
+    """An opcode that halts the CPU, or a jump to what the ROMs lack. The registers are as before it."""
 
 
 def _jam(cpu: "Cpu") -> None:

@@ -1,10 +1,13 @@
 """The KERNAL, used as programs use it: by the addresses that a C64 has."""
 
+import re
+
 import pytest
 
 import c64
-from c64.firmware import kernal_labels
+from c64.firmware import kernal_labels, roms
 from c64.recording import KEY_NAMES
+from tests.paths import ROOT
 
 WELL_KNOWN = {
     "CINT": 0xFF81, "READST": 0xFFB7, "OPEN": 0xFFC0, "CHROUT": 0xFFD2, "GETIN": 0xFFE4, "PLOT": 0xFFF0,
@@ -307,3 +310,25 @@ def test_straying_past_the_end_of_the_program_stops_the_machine(start, source, a
 def test_a_routine_that_we_lack_is_named(finish):
     with pytest.raises(c64.MachineError, match=r"(?i)\$b391.*--roms"):
         finish("jsr $b391")
+
+
+def test_the_entry_points_are_code_and_include_all_that_a_program_can_find():
+    images = roms()
+    rom = dict(enumerate(images.basic, 0xA000)) | dict(enumerate(images.kernal, 0xE000))
+    assert all(rom[address] != 0x02 for address in images.entry_points)
+    memory = c64.Machine(None).read(0, 0x10000)
+    vectors = [0x0300, 0x0302, *range(0x0314, 0x0334, 2), 0xA000, 0xA002, 0xFFFA, 0xFFFC, 0xFFFE]
+    assert {memory[at] | memory[at + 1] << 8 for at in vectors} <= images.entry_points
+    table = (ROOT / "docs/kernal.md").read_text().partition("## What it has")[2].partition("\n## ")[0]
+    documented = {int(digits, 16) for digits in re.findall(r"\$([A-F][0-9A-F]{3})\b", table)}
+    assert documented - images.entry_points == {0xE8DA, 0xEB81, 0xECF0}  # these are tables
+
+
+@pytest.mark.parametrize(
+    ("source", "message"), [("jsr $ba28", r"\$BA28"), ("lda #1\n .byte 2", "just after this line")]
+)
+def test_a_fault_names_the_line_that_led_to_it(tmp_path, source, message):
+    (tmp_path / "a.asm").write_text(f" nop\n {source}\n")
+    with pytest.raises(c64.MachineError, match=message) as error:
+        c64.Machine(c64.build(tmp_path / "a.asm")).run_frames(1)
+    assert error.value.location.line == 2

@@ -46,42 +46,91 @@ def test_a_one_shot_timer_stops_and_timer_b_can_count_timer_a():
     assert (m.read(0xDD04, 4), m.read(0xDD0E)) == (bytes([99, 0, *(949).to_bytes(2, "little")]), b"\x08")
 
 
-def test_a_timer_starts_two_cycles_late_and_shows_its_latch_in_place_of_zero():
+def readings(writes, register, cycles):
+    """What the register shows in each cycle. `writes` gives the (register, value) pairs of each clock."""
     cia, seen = Cia(), []
-    for register, value in ((4, 2), (5, 0), (14, 1)):
-        cia.write(register, value)
-    for clock in range(1, 9):
-        cia.advance(clock)
-        seen.append((cia.read(4), cia.read(13)))
-    assert seen == [(2, 0), (2, 0), (1, 0), (2, 1), (2, 0), (1, 0), (2, 1), (2, 0)]
+    for clock in range(-4, cycles + 1):
+        cia.advance(clock + 4)
+        seen.append(cia.peek(register))
+        for write in writes.get(clock, ()):
+            cia.write(*write)
+    return seen[-cycles:]
+
+
+def latch(value):
+    return {-4: [(4, value), (5, 0), (6, 1), (7, 0)]}
+
+
+@pytest.mark.parametrize(
+    ("writes", "register", "expected"),
+    [
+        (latch(2) | {0: [(14, 0x01)]}, 4, [2, 2, 1, 2, 2, 1, 2, 2]),  # the latch shows in place of zero
+        (latch(9) | {0: [(14, 0x01)], 3: [(14, 0)]}, 4, [9, 9, 8, 7, 6, 6, 6, 6]),  # it stops late too
+        (latch(9) | {0: [(14, 0x01)], 3: [(14, 0x11)]}, 4, [9, 9, 8, 7, 9, 9, 8, 7]),
+        (latch(2) | {0: [(14, 0x09)]}, 14, [9, 9, 9, 8, 8, 8, 8, 8]),
+        (latch(2) | {0: [(13, 0x81), (14, 0x01)]}, 13, [0, 0, 0, 1, 0x81, 0x81]),
+        (latch(2) | {0: [(15, 0x41), (14, 0x01)]}, 6, [1, 1, 1, 1, 1, 0, 0, 1, 1, 1, 1, 0]),
+        (latch(2) | {0: [(14, 0x03)]}, 1, [0xBF, 0xBF, 0xBF, 0xFF, 0xBF, 0xBF, 0xFF]),  # pulses on port B
+        (latch(2) | {0: [(14, 0x07)]}, 1, [0xFF, 0xFF, 0xFF, 0xBF, 0xBF, 0xBF, 0xFF]),  # toggles there
+    ],
+)
+def test_a_timer_cycle_by_cycle(writes, register, expected):
+    assert readings(writes, register, len(expected)) == expected
+
+
+def test_a_byte_leaves_the_serial_register_after_16_underflows():
+    seen = readings(latch(2) | {0: [(14, 0x41), (12, 0x55)]}, 13, 60)
+    assert seen.index(9) + 1 == 4 + 15 * 3
+
+
+@pytest.mark.parametrize(("instruction", "late"), [("nop", True), ("bit $20", False), ("bne *+2", True)])
+def test_an_interrupt_must_come_before_an_instructions_last_cycle(instruction, late):
+    """The line falls two cycles after the mask is set, and a short branch looks at it a cycle early."""
+    m = machine(f"""{QUIET} / lda #<tick / sta $0314 / lda #>tick / sta $0315
+        wait: lda $dc05 / bne wait / ldx #0 / spin: dex / bne spin / border: bit $d011 / bpl border
+        cli / lda #$81 / sta $dc0d / {instruction} / inx / inx / jmp * / tick: lda $0101,x / jmp *""")
+    m.run_until_idle()
+    assert m.read(0x0100 + m.cpu.sp + 2)[0] == late  # X, as the KERNAL pushed it
+
+
+def test_a_loop_that_polls_a_timer_on_port_b_is_not_skipped():
+    source = f"""{QUIET} / lda #$07 / sta $dc0e / high: bit $dc01 / bvs high / low: bit $dc01 / bvc low
+        inc $20 / jmp high"""
+    fast, plain = machine(source), machine(source, accelerate=False)
+    for m in (fast, plain):
+        m.run_frames(10)
+    assert fast.read(0x20)[0] >= 5 and fast.snapshot() == plain.snapshot()
+
+
+def test_the_empty_serial_bus_reads_as_on_a_c64():
+    assert machine().read(0xDD00) == b"\x97"
+
+
+def test_a_cia_ends_the_same_however_often_it_is_advanced_and_never_interrupts_before_it_said():
+    random = Random(1)
+    values = {4: 12, 5: 1, 6: 5, 7: 1, 12: 256, 13: 256, 14: 128, 15: 128}
+    for _ in range(150):
+        lazy, eager, clock = Cia(), Cia(), 0
+        for _ in range(40):
+            register = random.choice(list(values))
+            value = random.randrange(values[register]) | (register >= 14 and random.random() < 0.7)
+            for cia in (lazy, eager):
+                cia.write(register, value)
+                cia.read(13 if value & 2 else 0)
+                cia.edge = False
+            predicted = lazy.next_signal()
+            for _ in range(random.choice([0, 1, 2, 3, 7, 8, 9, 30, 90])):
+                clock += 1
+                eager.advance(clock)
+                assert clock >= predicted or not eager.edge
+            lazy.advance(clock)
+            assert lazy.save() == eager.save()
 
 
 def test_setting_the_time_to_the_alarm_rings_it():
     cia = Cia()
     cia.write(11, 0)
     assert cia.read(13) == 4
-
-
-def test_a_cia_ends_the_same_however_often_it_is_advanced_and_predicts_its_interrupt():
-    random = Random(1)
-    for _ in range(300):
-        lazy, eager = Cia(), Cia()
-        writes = [
-            (4, random.randrange(9)),
-            (5, 0),
-            (6, random.randrange(9)),
-            (7, 0),
-            (13, random.choice(b"\x81\x82")),
-        ]
-        for register, value in [*writes, (14, random.randrange(64)), (15, random.randrange(128))]:
-            lazy.write(register, value)
-            eager.write(register, value)
-        predicted = lazy.next_signal()
-        for clock in range(1, 150):
-            eager.advance(clock)
-            assert eager.interrupting == (clock >= predicted)
-        lazy.advance(149)
-        assert lazy.save() == eager.save()
 
 
 def test_the_time_of_day_runs_past_noon_and_rings_its_alarm():

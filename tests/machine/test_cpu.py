@@ -89,6 +89,38 @@ def test_a_jump_into_missing_rom_names_the_address_and_the_option():
         machine("jsr $b7f7").run_frames(1)
 
 
+@pytest.mark.parametrize("target", [0xBA28, 0xE545, 0xEA35, 0xEF00, 0xF7D0, 0xFE72])
+@pytest.mark.parametrize("jump", ["jsr", "jmp"])
+def test_so_does_a_jump_to_where_our_roms_have_other_code(jump, target):
+    m = machine(f"nop / {jump} {target}")
+    start = m.cycles
+    with pytest.raises(MachineError, match=rf"\${target:04X}.*--roms FOLDER") as error:
+        m.run_frames(1)
+    assert (error.value.address, m.cpu.pc, m.cycles - start) == (target, START + 1, 2)
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "loop: inx / bne over / jsr $ba28 / over: jmp loop",
+        "loop: inx / lda #$08 / cpx #200 / bcc set / lda #$ba / set: sta out+2 / inc out+1 / dec out+1"
+        " / out: jmp loop",
+    ],
+)
+def test_translated_code_stops_at_such_a_jump_too(source):
+    machines = [machine(source, accelerate) for accelerate in (True, False)]
+    for m in machines:
+        with pytest.raises(MachineError, match=r"\$BA"):
+            m.run_frames(2)
+    assert machines[0].snapshot() == machines[1].snapshot()
+
+
+def test_code_beneath_a_rom_may_be_called_anywhere():
+    m = machine("lda #$60 / sta $ba28 / dec 1 / jsr $ba28 / inc $20 / jmp *")
+    m.run_until_idle()
+    assert m.read(0x20) == b"\1"
+
+
 def test_running_into_empty_memory_names_the_place():
     with pytest.raises(MachineError, match=r"empty memory at \$5000"):
         machine("jmp $5000").run_frames(1)

@@ -301,3 +301,22 @@ def test_checkpoints_share_what_has_not_changed():
     second = m.checkpoint()
     assert second.size < 4000 and second.ram[5] is first.ram[5]
     assert second.last_frame.bands[0] is first.last_frame.bands[0]
+
+
+def test_counts_may_be_written_as_floats_if_they_are_whole():
+    m = machine("busy: inx / jmp busy")
+    m.run_frames(2.0)
+    with pytest.raises(MachineError, match="after 1000 cycles"):
+        m.run_until_idle(max_cycles=1e3)
+    with pytest.raises(MachineError, match="after 1000 cycles"):
+        m.call("busy", max_cycles=1e3)
+    with pytest.raises(TypeError, match=r"a count of frames is a whole number, not 1\.5"):
+        m.run_frames(1.5)
+    assert m.frame == 2
+
+
+def test_arguments_of_the_wrong_kind_are_explained():
+    with pytest.raises(TypeError, match="a string of its own"):
+        machine().keys(["A", "B"])
+    with pytest.raises(TypeError, match=r"what c64\.build returns, not bytes"):
+        c64.Machine(b"\x01\x08")

@@ -34,7 +34,7 @@ def _make_engine(board: Board) -> tuple[Callable[[Table, int], int], dict[str, C
 
     They are closure cells, which cost little more than local variables and need no passing around.
     """
-    cpu, vic = board.cpu, board.vic
+    cpu, vic, cia1 = board.cpu, board.vic, board.cia1
     a = x = y = s = n = z = c = i = va = vo = vr = t = limit = 0
     irq_waiting = False
 
@@ -64,6 +64,8 @@ def _make_engine(board: Board) -> tuple[Callable[[Table, int], int], dict[str, C
 
     def skip_turns(start: int, end: int, first_read: int = 0, last_read: int = 0) -> int:
         """The time after all further turns of a polling loop that must repeat the one just made."""
+        if cia1.timers_on_port:  # then what looks like a joystick changes by itself
+            return end
         latest = -1
         if first_read:
             next_line = vic.timetable.starts[raster(start + first_read) + 1] + vic.frame_start - limit

@@ -7,7 +7,7 @@ at, or its complement if py65 or the run loop must take over. Only numbers of th
 
 from typing import NamedTuple
 
-from c64.machine.cpu import BRANCHES, CARRY, JMP_INDIRECT, MODIFYING, NEGATIVE, READING, ZERO, Cpu
+from c64.machine.cpu import BRANCHES, CARRY, JMP_INDIRECT, LOWEST_ROM, MODIFYING, NEGATIVE, READING, ZERO, Cpu
 from c64.machine.memory import COLOURS_START, GUARD_IO, GUARD_MATRIX, IO_END, IO_START
 from c64.machine.translator.operations import (
     DECIMAL_OPERATIONS,
@@ -335,6 +335,8 @@ class _Emitter:
                 self._leave_if("True", ~instruction.key)
             self._line(f"e = {' + 256 * '.join(self._read(Address(str(at), at, at)) for at in (low, high))}")
             self._leave_if(f"e == {instruction.pc}", ~instruction.key)  # it is an idle loop
+            if instruction.opcode != JMP_INDIRECT:
+                self._leave_if(f"e >= {LOWEST_ROM}", ~instruction.key)  # the ROMs may lack that routine
         self.cycles += Cpu.cycletime[instruction.opcode]
         if instruction.next_key is None:
             self._leave_if("True", f"e + {instruction.key & DECIMAL_KEY}")

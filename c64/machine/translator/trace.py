@@ -95,6 +95,8 @@ def _decode(memory: Memory, key: int, changing: Container[int], returns: list[in
         return None
     if (opcode == JMP and operand == pc) or (opcode in (JSR, JMP_INDIRECT) and operand is None):
         return None  # an idle loop is the run loop's business
+    if opcode in (JMP, JSR) and operand is not None and memory.is_jump_to_missing(pc, operand):
+        return None
     following: int | None = after
     if opcode in (JMP, JSR):
         following = operand
