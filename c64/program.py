@@ -101,6 +101,7 @@ class Program:
 
     def find(self, name: str) -> Symbol | None:
         """The symbol of that name, in another letter case if only one fits."""
+        name = name.replace("::", "_")  # as a unit's names are linked
         if name in self.symbols:
             return self.symbols[name]
         matches = [symbol for key, symbol in self.symbols.items() if key.lower() == name.lower()]

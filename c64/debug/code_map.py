@@ -152,6 +152,7 @@ class CodeMap:
 
     def find(self, name: str, procedure: str | None = None) -> Symbol | None:
         """What `name` means inside `procedure`."""
+        name = name.replace("::", "_")  # as a unit's names are linked
         for spelling in (f"{procedure}.{name}", name) if procedure else (name,):
             symbol = self.program.symbols.get(spelling) or self._by_lower_case.get(spelling.lower())
             if symbol is not None:

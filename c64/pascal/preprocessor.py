@@ -202,9 +202,10 @@ class Preprocessor:
 
     def _file_name(self, directive: Token, reader: _Reader) -> Token:
         found: list[Token] = []
+        is_use = directive.text.lower() == "use"  # a unit's name needs no quotes
         if token := reader.on_line(directive):
             self._expand(token, token, found, ())
-        if not found or found[0].kind != "string":
+        if not found or found[0].kind not in (("string", "name") if is_use else ("string",)):
             raise Problem(token or directive, f"@{directive.text} needs a file's name in double quotes")
         return found[0]
 

@@ -10,7 +10,7 @@ from itertools import count
 from c64.asm import assemble
 from c64.diagnostics import BuildError, Diagnostic, Location
 from c64.pascal import ir
-from c64.pascal.backend import memory_map, source_map
+from c64.pascal.backend import memory_map, recursion, source_map
 from c64.pascal.backend.generator import Generator
 from c64.pascal.backend.listing import START, Lister
 from c64.pascal.backend.usage import Usage
@@ -34,9 +34,8 @@ def generate(module: ir.Module) -> Program:
         raise BuildError(_quoting_source(module, item) for item in error.diagnostics) from None
     main = listing.ops[module.main]
     first_line = next((line for line, op in main if op.name == "mark"), main[0][0])
-    warnings = [
-        _quoting_source(module, item) for item in memory_map.warnings(usage, generated, listing, assembled)
-    ]
+    found = (*recursion.warnings(usage), *memory_map.warnings(usage, generated, listing, assembled))
+    warnings = [_quoting_source(module, item) for item in found]
     return Program(
         prg=assembled.prg,
         start=assembled.labels[START],

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from c64.pascal import ir
 from c64.pascal.backend import simplify
-from c64.pascal.backend.code import Operand, number
+from c64.pascal.backend.code import ZERO, Operand, number
 from c64.pascal.backend.trees import Node, as_signed, const, largest, variable_at, walk
 from c64.pascal.backend.usage import terms
 
@@ -81,12 +81,51 @@ def _through_pointer(selector: Selector, parts: list[ir.Value], offset: int, wid
             index, offset = simplify.binary("+", index, const(offset, 2)), 0
         pointer = _pointer(selector, _sum([*others, const(offset, 2)]), width)
         return [pointer._replace(via=_index(selector, simplify.convert(index, 1), "y")[1])]
+    if others and width > 1 and largest(index) + offset + width <= 0x100:
+        pointer = _pointer(selector, _sum(others), width)
+        selector.load_register("y", simplify.convert(simplify.binary("+", index, const(offset, 2)), 1))
+        return _from_y(selector, pointer, width)
+    doubled = next(filter(None, map(_doubled_byte, parts)), None)
+    if doubled and others and width == 2:
+        start = _sum([*(part for part in parts if part is not doubled[0]), const(offset, 2)])
+        return _word_at(selector, start, doubled[1])
     if offset + width > 0x100:
         parts, offset = [*parts, const(offset, 2)], 0
     pointer = _pointer(selector, _sum(parts), width)
     selector.claimed.add("y")
     selector.last_index["y"] = number(offset)
     return [pointer._replace(via=number(offset + place)) for place in range(width)]
+
+
+def _doubled_byte(value: ir.Value) -> tuple[ir.Value, ir.Value] | None:
+    """The value, and the byte that it is twice of."""
+    is_doubled = isinstance(value, ir.Binary) and value.operator == "<<" and value.right == ir.Const(1, 1)
+    if is_doubled and isinstance(value, ir.Binary) and largest(value.left) <= 0xFF:
+        return value, simplify.convert(value.left, 1)
+    return None
+
+
+def _word_at(selector: Selector, start: ir.Value, index: ir.Value) -> list[Operand]:
+    """Y takes twice the index, and only the ninth bit is added to the pointer."""
+    low, high = selector.operands(start)
+    copy = selector.temporary(2)
+    selector.move(low, copy[0])
+    high = high if high.via is None else selector.copied(high)
+    selector.load(index)
+    selector.emit("asl")
+    selector.emit("tay")
+    selector.emit("lda", high)
+    selector.emit("adc", ZERO)
+    selector.emit("sta", copy[1])
+    return _from_y(selector, copy[0]._replace(mode="(y)"), 2)
+
+
+def _from_y(selector: Selector, pointer: Operand, width: int) -> list[Operand]:
+    (held,) = selector.temporary(1)
+    selector.emit("sty", held)
+    selector.claimed.add("y")
+    selector.last_index["y"] = held
+    return [pointer._replace(via=held._replace(step=place)) for place in range(width)]
 
 
 def _pointer(selector: Selector, address: ir.Value, width: int) -> Operand:

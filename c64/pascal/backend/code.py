@@ -16,6 +16,7 @@ class Operand(NamedTuple):
     target: ir.Variable | ir.Procedure | str | None = None
     offset: int = 0  # without a target, the number or the address itself
     via: Operand | None = None  # what X or Y must hold
+    step: int = 0  # of a temporary that Y is loaded from: this much more
 
     @property
     def is_constant(self) -> bool:

@@ -66,7 +66,7 @@ class Generator:
             is_hidden = variable not in usage.in_assembly and self._contexts.is_private(variable)
             return is_hidden and usage.users[variable] == 1
 
-        return jumps.shortened(liveness.without_dead_code(code, is_own_temporary))
+        return jumps.returning_at_once(jumps.shortened(liveness.without_dead_code(code, is_own_temporary)))
 
     def _is_entry(self, op: Op) -> bool:
         """Assembly can be reached by its labels, and the user's may be data."""

@@ -9,7 +9,6 @@ from c64.pascal import ir
 _NAME = re.compile(r"(?<![\w$.@])[A-Za-z_][\w.]*")
 _FIRST_WORD = re.compile(r"\s*([.@!]?[\w.]+|[+-]+)(\s*:)?")
 _COMMENT_OR_TEXT = re.compile(r'"[^"]*"|;.*|//.*')
-_OPERAND = re.compile(r"\(?\s*(\$[0-9a-fA-F]+|\d+|[A-Za-z_][\w.]*)\s*(?:\+\s*(\d+))?")
 _INDEXED = re.compile(r",\s*[xXyY]")
 _LEAVES_INTERRUPT = re.compile(r"\brti\b|\bjmp\s+\$(?:ea31|ea7e|ea81|febc)\b", re.IGNORECASE)
 _THROUGH_POINTER = re.compile(r"\(.*(?:\)\s*,\s*[yY]|,\s*[xX]\s*\))")
@@ -22,8 +21,6 @@ class AssemblyFacts:
     pointers: set[str] = field(default_factory=set)  # used in a way that needs the zero page
     addresses_taken: set[str] = field(default_factory=set)
     holds_a_handler: bool = False
-    # Each operand's first number or name, what is added to it, and whether X or Y is too.
-    operands: list[tuple[int | str, int, bool]] = field(default_factory=list)
 
 
 def read_assembly(assembly: ir.Assembly) -> AssemblyFacts:
@@ -52,10 +49,6 @@ def _read_line(text: str, facts: AssemblyFacts) -> None:
         facts.pointers.update(names[:1])
     elif is_data or indexed or operand.startswith(("#", "=")):
         facts.addresses_taken.update(names)
-    if not is_data and (found := _OPERAND.match(operand.removeprefix("=").strip())):
-        first = found[1]
-        base = int(first[1:], 16) if first[0] == "$" else int(first[:9]) if first.isdigit() else first
-        facts.operands.append((base, int((found[2] or "0")[:9]), indexed))
 
 
 def _is_keyword(word: str) -> bool:

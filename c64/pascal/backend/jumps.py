@@ -46,6 +46,20 @@ def _reachable(code: list[Op], is_entry: Callable[[Op], bool]) -> list[Op]:
     return [op for op, is_reached in zip(code, reached, strict=True) if is_reached]
 
 
+def returning_at_once(code: list[Op]) -> list[Op]:
+    """A jump to a return is a return."""
+    exits: dict[str, str] = {}
+    following = ""
+    for op in reversed(code):
+        if op.name != "label":
+            following = op.name
+        elif following in ("rts", "rti"):
+            exits[op.label] = following
+    return [
+        Op(exits[op.label], mirror=op.mirror) if op.name == "jmp" and op.label in exits else op for op in code
+    ]
+
+
 def shortened(code: list[Op]) -> list[Op]:
     """Drops jumps to the next instruction, and turns a branch over a jump into the opposite branch."""
     kept: list[Op] = []  # last first

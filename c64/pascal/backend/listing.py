@@ -187,7 +187,7 @@ class Lister:
     def _instruction(self, op: Op) -> str:
         if op.label or not op.operand.mode:
             return f"\t{op.name} {op.label}".rstrip()
-        mode, target, offset, _ = op.operand
+        mode, target, offset, *_ = op.operand
         address = self._address(target, offset)
         if mode == "#":
             return f"\t{op.name} #{offset}"

@@ -1,6 +1,7 @@
 """Removes instructions whose results nothing reads. The user's variables always count as read."""
 
 from collections.abc import Callable
+from itertools import pairwise
 
 from c64.pascal import ir
 from c64.pascal.backend.code import ENDS_FLOW, EVERYTHING, NZ, WRITES_MEMORY, A, Op, Operand, X, Y, effects
@@ -22,8 +23,22 @@ def without_dead_code(code: list[Op], is_own_temporary: Callable[[ir.Variable], 
     at_label: dict[str, int] = {}
     while True:
         kept, must_repeat = _sweep(code, summaries, at_label)
-        if not must_repeat:
+        if must_repeat:
+            continue
+        if not (reloads := _reloads(kept)):
             return _merged(kept)
+        remaining = [op for place, (op, _, _) in enumerate(kept) if place not in reloads]
+        return without_dead_code(remaining, is_own_temporary)
+
+
+def _reloads(kept: list[tuple[Op, int, int]]) -> set[int]:
+    """Where A is loaded with the temporary that it has just stored, now that the code between has gone."""
+    return {
+        place
+        for place, ((store, _, _), (load, _, after)) in enumerate(pairwise(kept), 1)
+        if load.name == "lda" and store.name == "sta" and load.operand == store.operand
+        if load.operand.is_temporary and not after & NZ
+    }
 
 
 def _summary(op: Op, bit_of: Callable[[Operand], int]) -> tuple[int, int, bool]:

@@ -36,5 +36,5 @@ def warnings(usage: Usage, generated: Generated, listing: Listing, assembled: As
 
 
 def _switches_banks(usage: Usage) -> bool:
-    in_assembly = (first for facts in usage.assembly.values() for first, _, _ in facts.operands)
+    in_assembly = (reference.address for reference in usage.assembly_references)
     return any(memory.address == _BANKING_PORT for memory in usage.fixed_addresses) or 1 in in_assembly

@@ -41,7 +41,7 @@ def _without_runtime(selector: Selector, value: ir.Binary) -> ir.Value | None:
     if value.operator == "*":
         digits = _signed_digits(factor, width)
         if len(digits) - 1 <= _MOST_ADDITIONS[width]:
-            return _shifts_and_additions(_read_once(selector, value.left), digits)
+            return _shifts_and_additions(_read_once(selector, value.left), digits, largest(value.left))
     elif value.operator == "/" and value.signed and not factor & (factor - 1) and factor <= ones(width) >> 1:
         # A shift rounds down. Adding one less than the divisor to a negative number rounds it toward zero.
         dividend = _read_once(selector, value.left)
@@ -76,12 +76,16 @@ def _signed_digits(factor: int, width: int) -> list[tuple[int, int]]:
     return min(plain, signed, key=len)[::-1]
 
 
-def _shifts_and_additions(value: ir.Value, digits: list[tuple[int, int]]) -> ir.Value:
-    (power, digit), *lower = digits
-    product = value if digit > 0 else simplify.binary("-", const(0, value.width), value)
+def _shifts_and_additions(value: ir.Value, digits: list[tuple[int, int]], most: int) -> ir.Value:
+    """`most` bounds the value, so that the first steps can be done in one byte."""
+    (power, factor), *lower = digits
+    product = value if factor > 0 else simplify.binary("-", const(0, value.width), value)
     for next_power, digit in lower:
         product = simplify.binary("<<", product, const(power - next_power, 1))
-        product, power = simplify.binary("+" if digit > 0 else "-", product, value), next_power
+        product = simplify.binary("+" if digit > 0 else "-", product, value)
+        factor, power = (factor << power - next_power) + digit, next_power
+        if 0 < factor * most <= 0xFF:
+            product = simplify.convert(simplify.convert(product, 1), value.width)
     return simplify.binary("<<", product, const(power, 1))
 
 

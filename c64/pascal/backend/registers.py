@@ -2,11 +2,12 @@
 
 A register is known to equal constants, temporaries and variables that nothing else can change. Of the
 user's variables it stands for one at a time, which the source map then names: a debugger that changes
-the variable can change the register too.
+the variable can change the register too. Within a statement, a temporary that is only a copy is read from
+its original, which often leaves the copy dead.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from c64.pascal.backend.code import (
     CARRY,
@@ -29,6 +30,7 @@ _TRANSFERS = frozenset({"tax", "tay", "txa", "tya"})
 _COMPARES = {"cmp": "a", "cpx": "x", "cpy": "y"}
 _COMPARE_WITH = {register: name for name, register in _COMPARES.items()}
 _COMMUTATIVE = frozenset({"add", "adc", "and", "ora", "eor"})
+_ONLY_READS = frozenset({*_COMMUTATIVE, *_COMPARES, "sub", "sbc", "lda", "ldx", "ldy", "compare"})
 
 
 @dataclass(slots=True)
@@ -36,19 +38,21 @@ class _State:
     holds: dict[str, Facts]
     flags: str | Operand | None = None  # the register or byte that N and Z describe
     carry: bool | None = None
+    originals: dict[Operand, Operand] = field(default_factory=dict)  # of temporaries
 
     @classmethod
     def unknown(cls) -> "_State":
         return cls({"a": (), "x": (), "y": ()})
 
     def copy(self) -> "_State":
-        return _State(dict(self.holds), self.flags, self.carry)
+        return _State(dict(self.holds), self.flags, self.carry, dict(self.originals))
 
     def meet(self, other: "_State") -> "_State":
         return _State(
             {name: tuple(f for f in facts if f in other.holds[name]) for name, facts in self.holds.items()},
             self.flags if self.flags == other.flags else None,
             self.carry if self.carry == other.carry else None,
+            {copy: byte for copy, byte in self.originals.items() if other.originals.get(copy) == byte},
         )
 
     def holder(self, operand: Operand, registers: str = "axy") -> str | None:
@@ -65,6 +69,10 @@ def _users_byte(facts: Facts) -> Operand | None:
         if not fact.is_constant and not fact.is_temporary:
             return fact
     return None
+
+
+def _is_stepped(facts: Facts, byte: Operand) -> bool:
+    return any(fact.step and fact[:3] == byte[:3] for fact in facts)
 
 
 def track(code: list[Op], is_steady: IsSteady, outside_labels: set[str]) -> list[Op]:
@@ -110,7 +118,7 @@ class _Tracker:
                     taken.carry, self._state.carry = op.name == "bcs", op.name == "bcc"
                 must_repeat |= self._arrive(op.label, taken) and op.label in passed
             else:
-                self._step(self._commuted(op, pending))
+                self._step(self._from_original(self._commuted(op, pending)))
             falls_through = op.name not in ENDS_FLOW
             if not falls_through:
                 self._state = _State.unknown()
@@ -122,7 +130,7 @@ class _Tracker:
         if (lasting := self._lasting.get(label)) is not None:
             for name, facts in met.holds.items():
                 met.holds[name] = tuple(fact for fact in facts if fact.is_constant or fact in lasting)
-            met.flags = None
+            met.flags, met.originals = None, {}
         self._at_label[label] = met
         return met != earlier
 
@@ -139,13 +147,25 @@ class _Tracker:
                 return Op("lda", following.operand)
         return op
 
+    def _from_original(self, op: Op) -> Op:
+        state = self._state
+        original = state.originals.get(op.operand) if state.originals and op.name in _ONLY_READS else None
+        if original is None or (op.name in _COMPARES and original == ZERO):  # that one's carry is not kept
+            return op
+        if op.name in ("lda", "ldx", "ldy", "compare") and state.holder(op.operand):
+            return op
+        return Op(op.name, original, op.other)
+
     def _step(self, op: Op) -> None:
         name, operand, state = op.name, op.operand, self._state
         if name == "mark":
             for register, facts in state.holds.items():
                 if byte := _users_byte(facts):
                     state.holds[register] = (byte,)
+            state.originals.clear()
             self.out.append(op)
+        elif name == "ldy" and (operand.step or _is_stepped(state.holds["y"], operand)):
+            self._step_y(operand)
         elif name in ("lda", "ldx", "ldy"):
             self._load(name[2], operand)
         elif name == "compare":
@@ -169,6 +189,15 @@ class _Tracker:
         elif holder != register:
             self._emit(Op(f"t{holder}{register}"))
 
+    def _step_y(self, wanted: Operand) -> None:
+        held = next((fact for fact in self._state.holds["y"] if fact[:3] == wanted[:3]), None)
+        if held is None:
+            held = wanted._replace(step=0)
+            self._load("y", held)
+        for _ in range(abs(wanted.step - held.step)):
+            self._emit(Op("iny" if wanted.step > held.step else "dey"))
+        self._state.holds["y"] = (wanted,)
+
     def _compare(self, operand: Operand, other: Operand) -> None:
         state = self._state
         described = state.holds[state.flags] if isinstance(state.flags, str) else (state.flags,)
@@ -182,7 +211,7 @@ class _Tracker:
 
     def _add(self, name: str, operand: Operand) -> None:
         wanted = name == "sub"
-        if self._state.carry == (not wanted) and operand.mode == "#" and operand.offset:
+        if self._state.carry == (not wanted) and operand.mode == "#" and operand.offset & 0x7F:
             operand = number(operand.offset - 1)  # the wrong carry makes up the difference
         else:
             self._set_carry(wanted)
@@ -201,6 +230,8 @@ class _Tracker:
         if name in WRITES_MEMORY and operand.mode == "@":
             self._forget(operand)
         source = state.holds[name[1]] if name in _TRANSFERS else ()
+        if name in ("jsr", "asm"):
+            state.originals.clear()
         if changes & CARRY:
             state.carry = None
         if changes & NZ:
@@ -219,13 +250,17 @@ class _Tracker:
     def _forget(self, operand: Operand) -> None:
         state = self._state
         for register, facts in state.holds.items():
-            if operand in facts:
-                state.holds[register] = tuple(fact for fact in facts if fact != operand)
+            if operand in facts or _is_stepped(facts, operand):
+                state.holds[register] = tuple(fact for fact in facts if fact[:3] != operand[:3])
+        if state.originals:
+            state.originals = {c: byte for c, byte in state.originals.items() if operand not in (c, byte)}
         if state.flags == operand:
             state.flags = None
 
     def _note_store(self, register: str, operand: Operand) -> None:
         facts = self._state.holds[register]
+        if operand.is_temporary and facts and not facts[0].step:
+            self._state.originals[operand] = facts[0]
         if not operand.is_temporary:
             if any(fact.is_constant for fact in facts):
                 return

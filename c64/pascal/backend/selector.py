@@ -124,12 +124,12 @@ class Selector:
 
     def sign_of(self, top: Operand) -> Operand:
         """$FF if the byte is negative, else 0."""
-        (sign,) = self.temporary(1)
+        (sign,), done = self.temporary(1), self.new_label()
         self.emit("lda", top)
-        self.emit("asl")
+        self.emit("ora", number(0x7F))
+        self.jump("bmi", done)
         self.emit("lda", ZERO)
-        self.emit("adc", number(0xFF))
-        self.emit("eor", number(0xFF))
+        self.place(done)
         self.emit("sta", sign)
         return sign
 
@@ -252,6 +252,8 @@ class Selector:
             return True
         if written.target is read.target and written.mode == read.mode and written.via == read.via:
             return written.offset == read.offset
+        if _are_different_bytes(written, read):
+            return False
         if any(byte.variable and self.contexts.is_private(byte.variable) for byte in (written, read)):
             return False
         names_its_variable = [
@@ -285,3 +287,10 @@ class Selector:
     def significant(self, value: ir.Value) -> int:
         """How many of its bytes can be other than zero."""
         return next(width for width in (1, 2, 3) if largest(value) <= ones(width))
+
+
+def _are_different_bytes(one: Operand, other: Operand) -> bool:
+    """They go through one pointer, and their indexes are known to differ."""
+    if one.mode != "(y)" or one[:3] != other[:3] or one.via is None or other.via is None:
+        return False
+    return one.via != other.via and (one.via.mode == other.via.mode == "#" or one.via[:3] == other.via[:3])

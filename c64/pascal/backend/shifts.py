@@ -90,8 +90,11 @@ def compute(selector: Selector, value: ir.Binary, destination: list[Operand]) ->
         work = _begin(selector, selector.operands(value.left), result, value)
         _repeat(selector, count, lambda: _step(selector, value, work))
         selector.emit("sta", result[work.index(NOTHING)])
-    if not in_place:
-        selector.copy(result, destination)
+    if in_place:
+        return
+    if value.operator == ">>" and destination[0].variable:  # the high byte is still in A
+        result, destination = result[::-1], destination[::-1]
+    selector.copy(result, destination)
 
 
 def _by_constant(selector: Selector, value: ir.Binary, count: int, result: list[Operand]) -> None:

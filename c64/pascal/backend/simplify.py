@@ -237,6 +237,21 @@ def _compare_with_constant(relation: ir.Relation, left: ir.Value, number: int, s
             relation, number = "=" if relation == "<" else "<>", 0
         width = max(1, (highest.bit_length() + 7) // 8)
         left = _cut(left, width)
+        if relation in ("=", "<>") and (simpler := _bit_test(relation, left, number)):
+            return simpler
     if isinstance(left, ir.Truth):
         return left.condition if _RELATIONS[relation](1, number) else negate(left.condition)
     return ir.Compare(relation, left, const(number, width), signed)
+
+
+def _bit_test(relation: ir.Relation, left: ir.Value, number: int) -> ir.Condition | None:
+    """`x & 4 = 4` is `x & 4 <> 0`, and a byte that the mask leaves out need not be looked at."""
+    if not (isinstance(left, ir.Binary) and left.operator == "&" and isinstance(left.right, ir.Const)):
+        return None
+    mask, width = left.right.value, left.width
+    if number == mask and not mask & (mask - 1):
+        return compare(OPPOSITE[relation], left, const(0, width))
+    if number == 0 and not mask & 0xFF:
+        upper = _cut(binary(">>", left.left, const(8, 1)), width - 1)
+        return compare(relation, binary("&", upper, const(mask >> 8, width - 1)), const(0, width - 1))
+    return None

@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from c64.asm import fixed_references
+from c64.diagnostics import Location
 from c64.pascal import ir
 from c64.pascal.backend import simplify
 from c64.pascal.backend.flatten import Flattener
@@ -41,6 +43,8 @@ class Usage:
         self.assembly: dict[int, AssemblyFacts] = {}  # by the statement's id
         self.fixed_addresses: list[ir.Memory] = []  # every access that no variable names
         self.fixed_calls: set[int] = set()
+        self.pointed_at: set[int] = set()  # the numbers that pointers are set to
+        self._assembly_lines: list[tuple[str, Location]] = []
         self._flattener = Flattener(serials)
         self._label_owners: dict[str, ir.Procedure] | None = None
         everything: list[Target] = [*module.variables, module.main, *module.procedures]
@@ -50,6 +54,8 @@ class Usage:
         self._seen: set[Target] = set()
         while self._pending:
             self._visit(self._pending.pop())
+        numbers = {name: value for name, value in module.equates.items() if isinstance(value, int)}
+        self.assembly_references = fixed_references(self._assembly_lines, numbers)
 
     def named(self, name: str) -> Target | None:
         """What has to be linked for assembly to use that name."""
@@ -94,6 +100,9 @@ class Usage:
                 self._note_assembly(node, target, routine)
             elif isinstance(node, ir.Store | ir.Call):
                 routine.writes.update(filter(None, map(variable_at, places_written(node))))
+                stores = node.arguments if isinstance(node, ir.Call) else [(node.place, node.value)]
+                for place, value in stores:
+                    self._note_store(place, value)
                 if isinstance(node, ir.Call):
                     self._note_call(node, routine)
         self.users.update(routine.variables.keys())
@@ -112,6 +121,11 @@ class Usage:
                 self.dereferenced[pointer] += 1
                 break
 
+    def _note_store(self, place: ir.Place, value: ir.Value) -> None:
+        if isinstance(value, ir.Const) and (variable := variable_at(place)):  # noqa: SIM102
+            if variable.type.kind == "pointer":
+                self.pointed_at.add(value.value)
+
     def _note_call(self, call: ir.Call, routine: Routine) -> None:
         if isinstance(call.target, ir.Procedure):
             routine.calls[call.target] = None
@@ -122,6 +136,7 @@ class Usage:
 
     def _note_assembly(self, assembly: ir.Assembly, procedure: ir.Procedure, routine: Routine) -> None:
         facts = self.facts(assembly)
+        self._assembly_lines += assembly.lines
         for name in sorted(facts.names - facts.labels):
             self.outside_labels.add(name)
             target = self.named(name)

@@ -13,7 +13,7 @@ from c64.pascal.backend.tunes import zero_page_used_by
 from c64.pascal.backend.usage import Usage
 
 _NOT_THE_KERNALS = (*range(0x02, 0x90), *range(0xF7, 0xFF))
-_INDEX_REACH = 32  # how far `$10,x` is taken to go, when nothing says
+_LIKELY_REACH = 32  # how far `$10,x` is taken to go, if pointers need the rest
 _LEFT_FOR_SCRATCH = 40
 _LOOP_WEIGHT = 6
 _HEAVIEST = _LOOP_WEIGHT**5
@@ -23,11 +23,14 @@ class ZeroPage:
     def __init__(self, usage: Usage, contexts: Contexts) -> None:
         self._usage = usage
         self._contexts = contexts
-        self._free = sorted(set(_NOT_THE_KERNALS) - _spoken_for(usage))
+        used, in_reach = _spoken_for(usage)
+        self._free = sorted(set(_NOT_THE_KERNALS) - used - in_reach)
+        self._last_resort = sorted(set(_NOT_THE_KERNALS) & in_reach - used, reverse=True)
         self.addresses: dict[ir.Variable, int] = {}
         # Instructions depend on where pointers are, so those are chosen first.
         self.pointers = dict.fromkeys(v for v in usage.assembly_pointers if v.address is None)
-        room = len(self._free) - _LEFT_FOR_SCRATCH - sum(variable.type.size for variable in self.pointers)
+        room = len(self._free) + len(self._last_resort) - _LEFT_FOR_SCRATCH
+        room -= sum(variable.type.size for variable in self.pointers)
         wanted = [v for v, _ in usage.dereferenced.most_common() if v.type.size == 2 and self._can_move(v)]
         self.pointers |= dict.fromkeys(wanted[: max(0, room // 2)])
 
@@ -44,7 +47,9 @@ class ZeroPage:
             v for v in scratch if v.role != "temporary" or v in dereferenced
         ]  # the rest take their chance
         for variable in (*self.pointers, *scratch):
-            if variable in linked and not self._place(variable):
+            if variable in linked and not any(
+                self._place(variable, free) for free in (self._free, self._last_resort)
+            ):
                 message = f"the zero page has no room for '{variable.name}'"
                 message += ": pointers, and bytes that the program reaches by number, have filled it"
                 raise BuildError.at(variable.location, message)
@@ -63,13 +68,13 @@ class ZeroPage:
             and self._contexts.is_private(variable)
         ]
         for variable in sorted(candidates, key=lambda v: -weights[v] / max(1, v.type.size)):
-            self._place(variable)
+            self._place(variable, self._free)
 
-    def _place(self, variable: ir.Variable) -> bool:
-        size, free = variable.type.size, self._free
+    def _place(self, variable: ir.Variable, free: list[int]) -> bool:
+        size = variable.type.size
         for start in range(len(free) - size + 1 if size else 0):
-            if free[start + size - 1] - free[start] == size - 1:
-                self.addresses[variable] = free[start]
+            if abs(free[start + size - 1] - free[start]) == size - 1:
+                self.addresses[variable] = min(free[start : start + size])
                 del free[start : start + size]
                 return True
         return False
@@ -97,24 +102,24 @@ def _weights(code: Mapping[ir.Procedure, list[Op]], contexts: Contexts) -> Count
     return weights
 
 
-def _spoken_for(usage: Usage) -> set[int]:
-    """The bytes that the program itself, its assembly or its tunes reach by number."""
-    module = usage.module
-    used: set[int] = set()
-    entries = set(usage.fixed_calls)
+def _spoken_for(usage: Usage) -> tuple[set[int], set[int]]:
+    """The bytes that the program, its assembly or its tunes reach by number, and more that an index may."""
+    starts: list[tuple[int, int, int]] = []  # an address, the bytes used there, and the largest index
     for memory in usage.fixed_addresses:
         base, offset, unknown = addressing.split(memory.address)
-        reach = sum(map(largest, unknown))
-        if base is None and offset < 0x100 and reach <= 0xFF:
-            used.update(range(offset, offset + min(reach, _INDEX_REACH) + memory.width))
-    for facts in usage.assembly.values():
-        for first, added, indexed in facts.operands:
-            address = module.equates.get(first) if isinstance(first, str) else first
-            if isinstance(address, int):
-                entries.add(address + added)
-                used.update(range(address, address + added + (_INDEX_REACH if indexed else 2)))
-    for variable in module.variables:
+        if base is None and (reach := sum(map(largest, unknown))) <= 0xFF:
+            starts.append((offset, memory.width, reach))
+    starts += [(address, 2, 0xFF * indexed) for address, indexed in usage.assembly_references]
+    starts += [(address, 2, 0xFF) for address in usage.pointed_at if address]  # 0 is nil
+    used: set[int] = set()
+    in_reach: set[int] = set()
+    for address, width, reach in starts:
+        if 0 <= address < 0x100:
+            used.update(range(address, address + width + min(reach, _LIKELY_REACH)))
+            in_reach.update(range(address, address + width + reach))
+    entries = {*usage.fixed_calls, *(reference.address for reference in usage.assembly_references)}
+    for variable in usage.module.variables:
         if variable.address is not None:
             used.update(range(variable.address, min(variable.address + variable.type.size, 0x100)))
             used |= zero_page_used_by(variable, {*entries, *variable.tune_entries})
-    return used
+    return used, in_reach

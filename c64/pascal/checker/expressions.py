@@ -18,6 +18,7 @@ _RELATIONS = {
     ">=": operator.ge,
 }  # fmt: skip
 _LARGEST_CONSTANT = 2**64
+_NARROWEST_ROW = 16
 
 
 class ExpressionChecker(Names):
@@ -236,6 +237,10 @@ class ExpressionChecker(Names):
                 return checked.truth(_RELATIONS[node.operator](left.value, right.value))
             if right.value == 0 and node.operator in ("<", ">=") and not left.type.signed:
                 self.reporter.warn(node.token, "this is unsigned, so it is never below 0")
+            elif _is_out_of_reach(left, right.value + (node.operator in ("<=", ">"))):
+                verdict = "always" if node.operator in ("<", "<=", "<>") else "never"
+                most = left.type.wrap(-1)
+                self.reporter.warn(node.token, f"{a(left.type)} is at most {most}, so this {verdict} holds")
         return checked.Comparison(types.BOOLEAN, cast(ir.Relation, node.operator), left, right)
 
     def _unary(self, node: syntax.Unary) -> checked.Expression:
@@ -250,16 +255,20 @@ class ExpressionChecker(Names):
             return checked.Number(operand.type, ~operand.value, operand.declared_width)
         return checked.arithmetic("^", operand, checked.number(-1))
 
-    def _index(self, node: syntax.Index) -> checked.Expression:
+    def _index(self, node: syntax.Index, may_be_end: bool = False) -> checked.Expression:
         base, index = self.expression(node.base), self.value(node.index)
-        if isinstance(base, checked.Pointed) and base.ambiguous:
+        is_address = isinstance(base, checked.Pointed) and base.ambiguous
+        if (is_address or (base.type.kind == "array" and base.type.count > 256)) and _is_byte_cell(index):
+            message = "this index is computed in a byte, and wraps at 256; widen the row with integer(...)"
+            self.reporter.warn(start_of(node.index), message)
+        if isinstance(base, checked.Pointed) and is_address:
             return checked.Element(types.BYTE, base.address, index)
         if base.type.element is None:
             raise Problem(node.token, f"'{node.token.text}' is {a(base.type)}, not an array or a pointer")
         variable = checked.root(base)
         is_sized = base.type.kind == "array" and base.type.size and not (variable and variable.address)
-        if is_sized and isinstance(index, checked.Number) and not 0 <= index.value < base.type.count:
-            last = base.type.count - 1
+        last = base.type.count - 1 if is_sized else 0
+        if is_sized and isinstance(index, checked.Number) and not 0 <= index.value <= last + may_be_end:
             self.reporter.warn(node.index.token, f"index {index.value} is outside this array, 0 to {last}")
         return checked.Element(base.type.element, base, index)
 
@@ -296,6 +305,8 @@ class ExpressionChecker(Names):
         if isinstance(name, syntax.Name) and isinstance(symbol := self.symbol(name), Overloads):
             return self.routine_address(symbol, name.token, types.POINTER)
         found = self.as_address(self.expression(operand)) if isinstance(operand, syntax.Binary) else None
+        if isinstance(operand, syntax.Index):
+            found = self._index(operand, may_be_end=True)
         found = found or self.expression(operand)
         if isinstance(found, checked.Place):
             if (variable := checked.root(found)) and variable.register:
@@ -338,6 +349,21 @@ class ExpressionChecker(Names):
 def _fits(number: checked.Number, target: Type) -> bool:
     """`not 128` is -129 at full precision, yet still a byte."""
     return target.holds(number.value) or (number.type.width <= target.width and target.holds(~number.value))
+
+
+def _is_out_of_reach(found: checked.Expression, number: int) -> bool:
+    is_stored_unsigned = isinstance(found, checked.Place) and not found.type.signed
+    return is_stored_unsigned and number >= 1 << 8 * found.type.width
+
+
+def _is_byte_cell(index: checked.Expression) -> bool:
+    """Whether it is written as `row * 40 + column`, with bytes alone."""
+    if not isinstance(index, checked.Arithmetic) or index.type.width > 1:
+        return False
+    sides = (index.left, index.right)
+    if index.operator == "*":
+        return any(isinstance(side, checked.Number) and side.value >= _NARROWEST_ROW for side in sides)
+    return index.operator == "+" and any(map(_is_byte_cell, sides))
 
 
 def _could_be_port(place: checked.Place) -> bool:

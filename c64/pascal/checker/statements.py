@@ -92,7 +92,8 @@ class StatementChecker(AssemblyChecker):
             return self._copy_string(node, target, value)
         if value.type.name != target.type.name or value.type.size != target.type.size:
             hint = f"; for one element, write {node.token.text}[0]" if target.type.is_array else ""
-            raise Problem(at, f"{a(value.type)} cannot be stored in {a(target.type)} of this size{hint}")
+            size = " of another size" if value.type.name == target.type.name else ""
+            raise Problem(at, f"{a(value.type)} cannot be stored in {a(target.type)}{size}{hint}")
         assert isinstance(value, checked.Place)
         fields = target.type.fields.values()
         if fields and all(f.type.width for f in fields) and not any(map(checked.calls_in, (target, value))):
@@ -196,6 +197,8 @@ class StatementChecker(AssemblyChecker):
                 if isinstance(value, checked.Number):
                     if value.value in seen:
                         self.reporter.warn(test.token, f"an earlier line of this case takes {value.value}")
+                    elif isinstance(subject, checked.Place) and not subject.type.holds(value.value):
+                        self.reporter.warn(test.token, f"{a(subject.type)} is never {value.value}")
                     seen.add(value.value)
                 tests.append((value, None))
             arms.append(checked.Arm(arm.token, tests, self.statements(arm.body)))

@@ -293,7 +293,8 @@ class DeclarationParser(StatementParser):
                 routine.inline = "inline" in options
                 return "forward" in options
 
-    # parameters = "(" [ [ "var" ] typed_names { ( ";" | "," ) [ "var" ] typed_names } ] ")"
+    # parameters = "(" [ group { ( ";" | "," ) group } ] ")"
+    # group = [ "var" ] typed_names [ "=" expression ]
     def parameters(self) -> list[syntax.Variables]:
         self.expect("(")
         groups = []
@@ -302,6 +303,8 @@ class DeclarationParser(StatementParser):
             groups.append(self.typed_names())
             if by_reference:
                 groups[-1].flags.add("var")
+            if self.accept("="):
+                self.expression()  # as in TRSE, a call must give the argument all the same
             if self.token.kind != ")" and not self.accept(";") and not self.accept(","):
                 raise self.unexpected("';' or ')'")
         return groups

@@ -218,7 +218,7 @@ class StatementParser(ExpressionParser):
         self.expect("to")
         end = self.expression()
         step, unrolled = None, False
-        while option := self.accept_word("step", "unroll", "onpage", "offpage"):
+        while option := self.accept_word("step", "unroll", "onpage", "offpage", "loopx", "loopy"):
             if option.word == "step":
                 step = self.expression()
             unrolled |= option.word == "unroll"

@@ -33,6 +33,11 @@ def test_the_tutorial_against_trse():
         ("a := b * 10;", 17),
         ("a := b / 8;", 12),
         ("a := hi(w);", 6),
+        ("if (w & $8000 = $8000) then b := 1;", 8),
+        ("w := words[a];", 39),
+        ("words[a & 7] := w;", 29),
+        ("words^ := words^ + 1;", 32),
+        ("w := (a >> 3) * 40;", 62),
         ("if (a = 1) then b := 1; if (a = 2) then b := 2;", 16),
         ("for a := 0 to 100 do table[a] := b;", 1511),
     ],
@@ -41,6 +46,7 @@ def test_common_statements(build, statements, cycles):
     machine = c64.Machine(
         build(
             "program P; var a, b, c : byte; w : integer; p : pointer = $0400; table : array[100] of byte;"
+            "words : pointer of integer = $0400;"
             f"procedure Measured(); begin {statements} end; begin Measured(); end."
         )
     )

@@ -26,6 +26,10 @@ def test_the_zero_page_is_used_but_not_the_kernals_part(run):
     [
         ("", 'asm(" lda ($20),y\n sta 48 ");', {0x20, 0x21, 48}),
         ("", 'asm("mine = $44\n sta mine+1 ");', {0x44, 0x45}),
+        ("", 'asm("two equ one+1\none = $20\n sta two+$10\n sta.w %1000000\n sta 9*9 ");', {0x31, 64, 81}),
+        ("", 'asm(" sta $10,x ");', set(range(0x10, 0x100))),
+        ("const MINE : address = $40;", "MINE[v1] := 3;", set(range(0x40, 0x100))),
+        ("p : pointer;", "p := $40; p[v1] := 3;", set(range(0x40, 0x100))),
         ("", "poke(^$50, 1, 3);", {0x51}),
         ("const MINE : address = $60;", "MINE := 3;", {0x60}),
         ("mine : integer at $70;", "mine := 3;", {0x70, 0x71}),
@@ -39,6 +43,28 @@ def test_the_zero_page_is_used_but_not_the_kernals_part(run):
 def test_bytes_that_the_program_names_are_left_alone(build, declaration, statement, taken):
     program = build(f"program P; var {MANY} : byte; {declaration} begin {statement} {USE_ALL} end.")
     assert not zero_page(program) & taken
+
+
+def test_the_zero_page_of_an_included_assembly_file_is_left_alone(build, tmp_path):
+    (tmp_path / "part.asm").write_text(" sta $33\n", encoding="utf-8")
+    program = build(f'program P; var {MANY} : byte; begin asm include "part.asm"\nend; {USE_ALL} end.')
+    assert 0x33 not in zero_page(program)
+
+
+def test_a_pointer_keeps_as_far_as_it_can_from_a_table_in_the_zero_page(run):
+    machine = run(
+        "program P; var n : byte; p : pointer = $0400; const TABLE : address = $02;"
+        "begin for n := 0 to 128 do TABLE[n] := 255; p[1] := n; end."
+    )
+    assert machine.read(0x401, 1) == bytes([128])
+
+
+def test_a_units_names_can_be_written_as_in_the_source(run, tmp_path):
+    unit = "unit Score; var points : byte; procedure Add(); begin inc(points); end; end."
+    (tmp_path / "score.tru").write_text(unit, encoding="utf-8")
+    machine = run("program P;\n@use score\nbegin Score::Add(); end.")
+    machine.call("Score::Add")
+    assert machine["Score::points"] == 2
 
 
 def test_more_pointers_than_the_zero_page_holds(run):

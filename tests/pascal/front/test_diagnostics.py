@@ -142,6 +142,11 @@ def test_several_errors_through_includes_and_defines(pascal):
         ("t[4] := 1", "outside this array"),
         ("score := score / 0", "divides by zero"),
         ("if score < 0 then Go(1)", "never below 0"),
+        ("while score < 256 do inc(score)", "a byte is at most 255, so this always holds"),
+        ("while score <= 255 do inc(score)", "always holds"),
+        ("if t[1] = 300 then Go(1)", "never holds"),
+        ("case score of 300: Go(1) end", "a byte is never 300"),
+        ("screen_char_loc[score * 40 + 1] := 1", "wraps at 256"),
         ("if not score then Go(1)", "flips every bit"),
         ("case score of 1: Go(1); 1: Go(2) end", "an earlier line"),
         ("startrasterchain(#Go, 0, 0)", "once the KERNAL is off"),
@@ -161,6 +166,10 @@ def test_warning(pascal, statement, message):
         ("t : byte = 256;", "cut to 0"),
         ("const K : byte = $2000;", "keeps its value"),
         ("function F() : byte; begin end;", "never sets its result"),
+        (
+            "function F(n : byte) : byte; begin if n > 1 then F := F(n - 1) + F(n - 2) end; @donotremove F\n",
+            "'F' reads 'n' after calling itself",
+        ),
         ("n : byte; interrupt I(); begin inc(n) end;", "saves no registers"),
     ],
 )
@@ -171,8 +180,21 @@ def test_warning_in_a_declaration(pascal, declaration, message):
 
 def test_what_is_meant_gets_no_warning(pascal):
     statements = """score := -1; for score := 0 to 256 do Go(255); fori score := 0 to 255 do fill(#t, 0, 256);
-        fori score := 9 to 0 step -1 do Go(not 128); ^$01 := $35; startrasterchain(#Go, 0, 0)"""
+        fori score := 9 to 0 step -1 do Go(not 128); ^$01 := $35; startrasterchain(#Go, 0, 0);
+        if score < 255 then fill(#t[4], 0, 1); screen_char_loc[integer(score) * 40] := 1"""
     assert pascal.warnings(DECLARED, statements) == []
+
+
+def test_recursion_that_is_done_with_its_parameter_gets_no_warning(pascal):
+    declarations = """r : byte;
+        function F(n, same : byte) : byte; begin if n > 0 then F := n * F(n - 1, same) + same else F := n end;
+        function G(m : byte stack) : byte; begin if m > 0 then G := G(m - 1) + m end;"""
+    assert pascal.warnings(declarations, "r := F(3, 1) + G(3)") == []
+
+
+def test_what_trse_reads_and_ignores_is_accepted(pascal):
+    declarations = "r, i : byte; procedure P(n : byte = 3, r : global byte = true); begin r += n end;"
+    assert pascal.run(declarations, "for i := 0 to 2 loopx do P(4, r)")["r"] == 8
 
 
 DOUBLINGS = "".join(f"@define D{n + 1} @D{n} + @D{n}\n" for n in range(40))
