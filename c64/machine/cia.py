@@ -1,7 +1,7 @@
 """The 6526 CIA: two ports, two timers, a serial register, a time-of-day clock and an interrupt line.
 
-`advance` works out what has happened since it was last called. It ticks only through the few cycles after
-a write and before the present, where the chip's pipelines show, and leaps over the rest.
+`advance` works out what has happened since it was last called. It ticks only where the chip's pipelines
+show, as in the few cycles after a write, and leaps over the rest.
 """
 
 from typing import Any
@@ -57,6 +57,7 @@ class Cia:
         self.time_runs = False
         self.held_time = -1  # reading the hours freezes what is read, until the tenths are
         self._calm_until = 0  # up to this clock, the timers only count down
+        self._settled = False  # no write is on its way, and neither timer B nor a byte waits on timer A
 
     @property
     def timers_on_port(self) -> bool:
@@ -78,33 +79,45 @@ class Cia:
         self._run_timers(clock)
 
     def _run_timers(self, clock: int) -> None:
-        a, b = self.a, self.b
-        if (calm := min(clock, self._calm_until) - self.clock) > 0:
-            self.clock += calm
-            if a.counts_cycles:
-                a.counter -= calm
-            if b.counts_cycles:
-                b.counter -= calm
-        cycles = clock - self.clock
+        a, b, cycles = self.a, self.b, clock - self.clock
         if cycles <= 0:
             return
-        if (leap := cycles - _TICKS_BEFORE_LEAP - _TICKS_AFTER_LEAP) > 0:
-            self._tick(_TICKS_BEFORE_LEAP)
-            self._leap(leap)
-            cycles = _TICKS_AFTER_LEAP
-        self._tick(cycles)
         self.clock = clock
-        self._calm_until = 0 if self._signal_on_its_way() else clock + min(a.calm_cycles(), b.calm_cycles())
+        if clock <= self._calm_until:
+            if a.counts_cycles:
+                a.counter -= cycles
+            if b.counts_cycles:
+                b.counter -= cycles
+            return
+        if self._settled:
+            self._run_settled(cycles)
+        else:
+            if (leap := cycles - _TICKS_BEFORE_LEAP - _TICKS_AFTER_LEAP) > 0:
+                self._tick(_TICKS_BEFORE_LEAP)
+                self._leap(leap)
+                cycles = _TICKS_AFTER_LEAP
+            self._tick(cycles)
+            self._settled = a.is_settled() and b.is_settled() and not self.unsent
+        if (calm := a.calm_cycles()) and not self._signal_on_its_way():
+            self._calm_until = clock + min(calm, b.calm_cycles())
+
+    def _run_settled(self, cycles: int) -> None:
+        """The usual case, which needs no ticks."""
+        flagged = NEVER  # the cycle in which an enabled flag is first found
+        if self.mask and not self.line & (_WILL_PULL | _PULLED):
+            flagged = 1 if self.flags & self.mask else self._cycles_to_flag()
+        self._leap(cycles)
+        if self.line:
+            self._move_line(cycles)
+        if flagged <= cycles:
+            self.line = _WILL_PULL
+            self._move_line(cycles - flagged)
 
     def _tick(self, cycles: int) -> None:
         a, b = self.a, self.b
         for _ in range(cycles):
-            self.line &= ~_JUST_KNOWN
-            if self.line & _JUST_PULLED:
-                self.line ^= _JUST_PULLED | _JUST_KNOWN
-                self.edge, self.interrupting = True, bool(self.line & _PULLED)
-            elif self.line == _WILL_PULL:
-                self.line = _PULLED | _JUST_PULLED
+            if self.line:
+                self._move_line(1)
             if underflows := a.tick():
                 self._a_underflowed(1)
             if b.tick(underflows and bool(b.control & _CHAINED)):
@@ -112,11 +125,25 @@ class Cia:
             if self.flags & self.mask and not self.line & _PULLED:
                 self.line = _WILL_PULL
 
+    def _move_line(self, cycles: int) -> None:
+        if cycles and self.line == _WILL_PULL:
+            self.line, cycles = _PULLED | _JUST_PULLED, cycles - 1
+        if cycles and self.line & _JUST_PULLED:
+            self.line, cycles = self.line ^ (_JUST_PULLED | _JUST_KNOWN), cycles - 1
+            self.edge, self.interrupting = True, bool(self.line & _PULLED)
+        if cycles:
+            self.line &= ~_JUST_KNOWN
+
     def _leap(self, cycles: int) -> None:
-        """What happens in the last cycles comes early here, which the ticks that follow cannot tell."""
+        """Leaves the line alone, and lets timer B count early. A few ticks afterwards put both right."""
         if underflows := self.a.count_cycles(cycles):
             self._a_underflowed(underflows)
-        if self.b.count_pulses(underflows) if self.b.control & _CHAINED else self.b.count_cycles(cycles):
+        b = self.b
+        if b.control & _CHAINED and b.control & START:
+            underflows = b.count_pulses(underflows)
+        else:
+            underflows = b.count_cycles(cycles)
+        if underflows:
             self.flags |= _TIMER_B
 
     def _a_underflowed(self, count: int) -> None:
@@ -136,24 +163,28 @@ class Cia:
         tenths_to_go = (self.alarm - self.tenths - 1) % _TENTHS_PER_DAY + 1
         return -(-(self.clock * 10 // CLOCK_HZ + tenths_to_go) * CLOCK_HZ // 10)
 
-    def next_signal(self) -> int:
-        """A clock no later than that at which the CPU next learns of an interrupt."""
-        if self._signal_on_its_way():
-            return self.clock + 1
+    def _cycles_to_flag(self) -> int:
+        """Until a timer sets an enabled flag. It is exact if the chip is settled, and never too many."""
         wait, a, b = NEVER, self.a, self.b
         if self.mask & _TIMER_A:
             wait = a.cycles_to_underflow()
         elif self.mask & _SERIAL and self.unsent:
             wait = a.cycles_to_underflow(self._underflows_to_byte())
-        if self.mask & _TIMER_B:
-            if b.control & _CHAINED and b.control & START:
-                pulses = b.pulses_to_underflow()
-                wait = min(wait, a.cycles_to_underflow(pulses) + 1 if pulses else 1)
-            else:
-                wait = min(wait, b.cycles_to_underflow())
+        if not self.mask & _TIMER_B:
+            return wait
+        if b.control & _CHAINED and b.control & START:
+            pulses = b.pulses_to_underflow()
+            return min(wait, a.cycles_to_underflow(pulses) + 1 if pulses else 1)
+        return min(wait, b.cycles_to_underflow())
+
+    def next_signal(self) -> int:
+        """A clock no later than that at which the CPU next learns of an interrupt."""
+        if self._signal_on_its_way():
+            return self.clock + 1
+        clock = self.clock + self._cycles_to_flag()
         if self.mask & _ALARM and self.time_runs:
-            wait = min(wait, self._alarm_clock() - self.clock)
-        return self.clock + wait + _FLAG_TO_CPU
+            clock = min(clock, self._alarm_clock())
+        return clock + _FLAG_TO_CPU
 
     def output(self, port: int) -> int:
         """The levels that the chip puts on a port. Its inputs are pulled high."""
@@ -200,7 +231,7 @@ class Cia:
         if register < 4:
             self.ports[register] = value
             return
-        self._calm_until = 0
+        self._calm_until, self._settled = 0, False
         if register < 8:
             (self.a if register < 6 else self.b).write_latch(register & 1, value)
         elif register < 12:
@@ -240,7 +271,7 @@ class Cia:
             timer.load(values)
         self.flags, self.mask, self.line, self.interrupting, self.edge = interrupts
         self.tenths, self.alarm, self.time_runs, self.held_time = time
-        self._calm_until, self.cleared_at = 0, -1
+        self._calm_until, self._settled, self.cleared_at = 0, False, -1
 
 
 def from_format_1(state: tuple[Any, ...]) -> tuple[Any, ...]:

@@ -49,6 +49,13 @@ class Timer:
         self.pipeline = after | _WILL_LOAD if before & _LOAD_ASKED else after
         return underflows
 
+    def is_settled(self) -> bool:
+        """Whether it counts cycles or stands still, with no command on its way."""
+        pipeline, steady = self.pipeline & ~(_LOADED | _UNDERFLOWED), self.control & ONE_SHOT
+        if self.counts_cycles:
+            return pipeline | _WILL_DECREMENT == steady | _COUNTING
+        return pipeline == steady and not self.control & START
+
     def calm_cycles(self) -> int:
         """For how long a tick would do no more than count down."""
         steady = self.control & ONE_SHOT
@@ -58,14 +65,20 @@ class Timer:
 
     def count_cycles(self, cycles: int) -> int:
         """Returns the number of underflows. No command may be on its way."""
+        self.pipeline &= ~(_LOADED | _UNDERFLOWED)
         if not self.counts_cycles:
             return 0
-        underflows, beyond = 0, cycles - self.cycles_to_underflow()
-        if beyond >= 0:
-            underflows, cycles = divmod(beyond, self.latch + 1)
-            underflows = self._reload(underflows + 1)
-        if cycles and self.control & START:
-            self.counter -= cycles if self.pipeline & _WILL_DECREMENT else cycles - 1
+        beyond = cycles - self.counter - (not self.pipeline & _WILL_DECREMENT)
+        if beyond < 0:
+            self.counter = -beyond
+            self.pipeline |= _WILL_DECREMENT
+            return 0
+        underflows, rest = (0, beyond) if self.control & ONE_SHOT else divmod(beyond, self.latch + 1)
+        underflows = self._reload(underflows + 1)
+        if not rest:
+            self.pipeline |= _LOADED | _UNDERFLOWED
+        elif self.control & START:
+            self.counter -= rest - 1
             self.pipeline |= _WILL_DECREMENT
         return underflows
 

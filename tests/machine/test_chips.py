@@ -109,11 +109,11 @@ def test_the_empty_serial_bus_reads_as_on_a_c64():
 def test_a_cia_ends_the_same_however_often_it_is_advanced_and_never_interrupts_before_it_said():
     random = Random(1)
     values = {4: 12, 5: 1, 6: 5, 7: 1, 12: 256, 13: 256, 14: 128, 15: 128}
-    for _ in range(150):
+    for _ in range(100):
         lazy, eager, clock = Cia(), Cia(), 0
-        for _ in range(40):
-            register = random.choice(list(values))
-            value = random.randrange(values[register]) | (register >= 14 and random.random() < 0.7)
+        for _ in range(100):
+            register = random.choice([*values, *[0] * 8])
+            value = random.randrange(values.get(register, 4)) | (register >= 14 and random.random() < 0.7)
             for cia in (lazy, eager):
                 cia.write(register, value)
                 cia.read(13 if value & 2 else 0)
@@ -121,6 +121,7 @@ def test_a_cia_ends_the_same_however_often_it_is_advanced_and_never_interrupts_b
             predicted = lazy.next_signal()
             for _ in range(random.choice([0, 1, 2, 3, 7, 8, 9, 30, 90])):
                 clock += 1
+                eager.load(eager.save())  # so that it takes no shortcut
                 eager.advance(clock)
                 assert clock >= predicted or not eager.edge
             lazy.advance(clock)
