@@ -17,7 +17,7 @@ _PLAIN = str.maketrans(
     dict.fromkeys("\u00a0\u2002\u2003\u2007\u2009\u200b\u202f\u3000\ufeff", " ")
     | dict.fromkeys("\u2018\u2019\u201a\u201b", "'")
     | dict.fromkeys("\u201c\u201d\u201e\u201f", '"')
-    | {"\u2212": "-"}
+    | dict.fromkeys("\u2011\u2013\u2212", "-")
 )
 _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),

@@ -6,6 +6,8 @@ import re
 from collections.abc import Callable
 from random import Random
 
+from c64.pascal.reporting import suggestion
+
 Formula = Callable[[tuple[int, int]], float]  # of i and j
 
 _TOKEN = re.compile(
@@ -157,7 +159,9 @@ class _Parser:
             return float(word)
         value = _CONSTANTS.get(word) or self.constant(word.lstrip("@").replace("::", "_"))
         if value is None:
-            raise FormulaError(f"'{word}' in this formula is not i, a constant or part of Math")
+            known, full = [*_FUNCTIONS, *_CONSTANTS], f"Math.{word}"
+            hint = suggestion(full if full in known else word, known)
+            raise FormulaError(f"'{word}' in this formula is not i, a constant or part of Math{hint}")
         return float(value)
 
 

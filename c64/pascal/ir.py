@@ -43,7 +43,7 @@ class Variable:
     alignment: int = 1
     owner: Procedure | None = None
     role: Literal["variable", "parameter", "result", "temporary"] = "variable"
-    stacked: bool = False  # a `stack` parameter: each recursive call has its own
+    stacked: bool = False  # declared `stack`: each recursive call has its own
     keep: bool = False  # linked even if nothing refers to it
     exposed: bool = False  # a pointer to a neighbour may run on into it, so it stays in its place
     library: bool = False

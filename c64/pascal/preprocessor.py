@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from itertools import pairwise
 from pathlib import Path
 
 from c64.files import LARGEST_FILE, read_text
@@ -21,6 +22,10 @@ _CHARACTERS_A_TOKEN = 16  # so that long strings count for more
 _MOST_FILES = 5_000
 _DEFINE_IN_TEXT = re.compile(r"@(\w+)")
 _VALUE = re.compile(r"[-^#(]*[$%]?[\w:]+\)*(?: *[-+*/&|] *[-^#(]*[$%]?[\w:]+\)*)*", re.ASCII)
+_BEFORE_TEXT = [
+    *([kind, "="] for kind in ("string", "cstring")),
+    *([taker, "("] for taker in ("printstring", "cstring", "incbin", "incsid", "incart", "buildtable")),
+]
 _RELATIONS: dict[str, Callable[[int, int], bool]] = {
     "=": operator.eq, "==": operator.eq, "<>": operator.ne, "!=": operator.ne,
     "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge,
@@ -76,7 +81,8 @@ class Preprocessor:
         self.settings = directives.Settings()
         self._defines: dict[str, list[Token]] = {}
         self._definitions: dict[str, Token] = {}
-        self._names: set[str] = set()  # all that the sources use, in lower case
+        self._names: set[str] = set()  # all that the sources use
+        self._constants = set(PREDEFINED)  # in upper case
         self._parts: list[Part] = []
         self._used: set[Path] = set()
         self._open_files: list[Path] = []
@@ -99,7 +105,11 @@ class Preprocessor:
         program.tokens.append(self._process(text, str(path), program))
         self.reporter.stop_on_errors()  # without a missing file's text, the errors that follow are noise
         self._parts.append(program)
-        self._names = {token.word for part in self._parts for token in part.tokens}
+        for before, token in pairwise(token for part in self._parts for token in part.tokens):
+            if token.kind == "name":
+                self._names.add(token.text.rpartition("::")[2])
+            if before.word == "const":
+                self._constants.add(token.text.upper())
         for part in self._parts:
             part.tokens = self._finish(part.tokens)
         return self._parts
@@ -297,13 +307,16 @@ class Preprocessor:
                 expansion: list[Token] = []
                 self._expand(token, token, expansion, ())
                 for inner in expansion:
-                    output += self._unquoted(inner) if inner.kind == "string" else [_as_constant(inner)]
+                    if inner.kind == "string":
+                        output += self._unquoted(inner, output[-2:])
+                    else:
+                        output.append(_as_constant(inner))
             except Problem as problem:
                 raise self.reporter.fatal(problem.token, problem.message) from None
         return output
 
-    def _unquoted(self, string: Token) -> list[Token]:
-        """TRSE drops the quotes of `@define SPEED "2"`. Here they stay if what they hold is no value."""
+    def _unquoted(self, string: Token, before: list[Token]) -> list[Token]:
+        """TRSE drops the quotes of `@define SPEED "2"`. Here they stay where only text makes sense."""
 
         def replacement(match: re.Match[str]) -> str:
             if match[1] not in self._defines or match[1] in PREDEFINED_DEFINES:
@@ -311,16 +324,24 @@ class Preprocessor:
             return self._spelling(Token("name", match[1], string.file, string.line, string.column))
 
         string.text = _DEFINE_IN_TEXT.sub(replacement, string.text)
-        if string.definition is None or not _VALUE.fullmatch(string.text):
+        if string.definition is None or not _VALUE.fullmatch(string.text) or _wants_text(before):
             return [string]
         tokens = tokenize(string.text, string.file, Reporter())[:-1]
         for token in tokens:
-            name = token.word.rpartition("::")[2]
-            is_known = not name or name in self._names or name.upper() in PREDEFINED or name in BUILTINS
-            if token.kind == "invalid" or not is_known:
+            name = token.text.rpartition("::")[2]
+            is_known = name in self._names or name.upper() in self._constants or _is_built_in_value(name)
+            if token.kind == "invalid" or (token.word and not is_known):
                 return [string]
             token.line, token.column, token.definition = string.line, string.column, string.definition
         return tokens
+
+
+def _wants_text(before: list[Token]) -> bool:
+    return [token.word or token.kind for token in before] in _BEFORE_TEXT
+
+
+def _is_built_in_value(name: str) -> bool:
+    return name.lower() in BUILTINS and "(" not in BUILTINS[name.lower()].signature.removesuffix("()")
 
 
 def _as_constant(token: Token) -> Token:

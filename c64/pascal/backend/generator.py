@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import partial
 
+from c64.diagnostics import BuildError
 from c64.pascal import ir
 from c64.pascal.backend import jumps, liveness, preloads, registers
 from c64.pascal.backend.code import Op
@@ -14,6 +15,8 @@ from c64.pascal.backend.statements import StatementSelector
 from c64.pascal.backend.trees import variable_at, walk
 from c64.pascal.backend.usage import Target, Usage, addresses_in
 from c64.pascal.backend.zero_page import ZeroPage
+
+_MOST_STORES = 0x10000 // 2
 
 
 @dataclass
@@ -36,12 +39,24 @@ class Generator:
     def generate(self) -> Generated:
         # A handler saves the scratch bytes of what it calls, so those must be known by then.
         order = sorted(self._usage.routines, key=self._contexts.protects_callees)
+        self._refuse_the_hopeless()
         code = {procedure: self._code(procedure) for procedure in order}
         result = Generated(pools=list(self._pools.values()), zero_page=self._zero_page.addresses)
         self._link(code, result)
         scratch = [variable for pool in result.pools for variable in pool.variables.values()]
         self._zero_page.allocate(result.variables, scratch, result.code)
         return result
+
+    def _refuse_the_hopeless(self) -> None:
+        """An assignment takes two bytes or more, and counting them is quicker than compiling them."""
+        stores = sum(
+            isinstance(statement, ir.Store) and _is_users(variable_at(statement.place))
+            for routine in self._usage.routines.values()
+            for statement in routine.body
+        )
+        if stores > _MOST_STORES:
+            message = f"the program has {stores} assignments, which is more code than the C64 can hold"
+            raise BuildError.at(self._usage.module.main.location, message)
 
     def _pool(self, procedure: ir.Procedure) -> Pool:
         roots = self._contexts.roots[procedure]
@@ -129,3 +144,7 @@ class Generator:
                         pending += sorted(usage.facts(op.source).names)
                     elif op.operand.target is not None:
                         pending.append(op.operand.target)
+
+
+def _is_users(variable: ir.Variable | None) -> bool:
+    return variable is not None and variable.role != "temporary"

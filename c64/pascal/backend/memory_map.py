@@ -7,7 +7,7 @@ from c64.pascal.backend.generator import Generated
 from c64.pascal.backend.listing import Listing
 from c64.pascal.backend.usage import Usage
 
-_BASIC_ROM, _CHIPS = 0xA000, 0xD000
+_BASIC_ROM, _BASIC_ROM_END, _CHIPS, _KERNAL_ROM = 0xA000, 0xC000, 0xD000, 0xE000
 _BANKING_PORT = ir.Const(1, 2)
 
 
@@ -32,7 +32,27 @@ def warnings(usage: Usage, generated: Generated, listing: Listing, assembled: As
             if start < address + variable.type.size and address < end:
                 message = f"'{variable.name}' at ${address:04x} lies on {block}, and writing it damages that"
                 found.append(Diagnostic(variable.location, message, severity="warning"))
+    if _BASIC_ROM in borders:
+        found += _hidden_by_rom(generated, assembled)
     return found
+
+
+def _hidden_by_rom(generated: Generated, assembled: Assembled) -> list[Diagnostic]:
+    """What was put under a ROM on purpose. The VIC can still see it there, but the CPU cannot."""
+    found = {}
+    for op in (op for code in generated.code.values() for op in code if not op.name.startswith("st")):
+        target = op.operand.target
+        if op.operand.is_constant or not isinstance(target, ir.Variable | ir.Procedure):
+            continue
+        address = assembled.labels[target.label]
+        is_placed = target.region is not None and target.region.address >= _BASIC_ROM
+        if isinstance(target, ir.Variable) and target.address is not None:
+            is_placed = bool(target.data)  # without any, it may be a name for the ROM itself
+        if is_placed and (address in range(_BASIC_ROM, _BASIC_ROM_END) or address >= _KERNAL_ROM):
+            message = f"'{target.name}' at ${address:04x} lies under a ROM, which the CPU reads instead"
+            message += "; hide the ROM with setmemoryconfig"
+            found[target] = Diagnostic(target.location, message, severity="warning")
+    return list(found.values())
 
 
 def _switches_banks(usage: Usage) -> bool:

@@ -149,6 +149,9 @@ class Checker(DataChecker):
                         node.initialiser.token, "a chip's register has no initial value; assign to it"
                     )
                 variable.keep |= bool(variable.data)  # the VIC or a tune's player may be its only reader
+            variable.stacked = "stack" in node.flags
+            if variable.stacked and (self.context.routine is None or not variable.type.width):
+                raise Problem(name, "only a procedure's own numbers and pointers can be 'stack'")
             variable.keep |= variable.region is not None
             variable.alignment = _PAGE if "aligned" in node.flags else 1
             address = None if address is None else address + variable.type.size
@@ -272,6 +275,7 @@ class Checker(DataChecker):
         if record:
             this = self._new_variable(node.token, types.pointer_to(record))
             this.name, this.role, this.by_reference, this.region = "this", "parameter", True, None
+            this.stacked = True  # a method may call itself on another object
             routine.scope.add("this", this)
             routine.parameters.append(Parameter(this, this.type))
         for group in node.parameters:

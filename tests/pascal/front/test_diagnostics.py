@@ -276,3 +276,9 @@ def test_highlighting():
         ("keyword", "If"), ("name", "x"), ("symbol", ">"), ("number", "$1F"), ("keyword", "then"),
         ("builtin", "Poke"), ("symbol", "("), ("string", '"a"'), ("symbol", ")"), ("comment", "// b"),
     ]  # fmt: skip
+
+
+@pytest.mark.parametrize("word", ["sin", "Math.sine"])
+def test_a_formula_suggests_the_function(pascal, word):
+    (error,) = pascal.errors(f't : array[4] of byte = buildtable("{word}(i)");')
+    assert "did you mean 'Math.sin'?" in error.message

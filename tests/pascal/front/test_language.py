@@ -315,3 +315,33 @@ def test_reference_program(path):
     }
     assert expected
     assert {name: machine[name] for name in expected} == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "declaration", "statement"),
+    [
+        ("RED", "p : string = @TEXT;", ""),
+        ("1984", "p : string = @TEXT;", ""),
+        ("HI", "p : pointer;", "p := @TEXT;"),
+        ("SCORE", "p : pointer; score : byte;", "p := @TEXT;"),
+    ],
+)
+def test_a_define_stays_text_though_it_spells_a_name(pascal, text, declaration, statement):
+    machine = pascal.run(f'@define TEXT "{text}"\n{declaration} second : byte;', statement + "second := p[1]")
+    assert machine["second"] == ord(text[1])
+
+
+def test_a_method_that_calls_itself_keeps_its_object(pascal):
+    declarations = """Node = class value : byte; next : ^Node;
+        function Sum() : byte; begin Sum := value; if next <> nil then Sum := next.Sum() + value end; end;
+        first, second, third : Node; total : byte;"""
+    statements = """first.value := 1; second.value := 2; third.value := 4;
+        first.next := #second; second.next := #third; total := first.Sum()"""
+    assert pascal.run(declarations, statements)["total"] == 7
+
+
+def test_a_local_variable_can_be_on_the_stack(pascal):
+    declarations = """total : byte; function Sum(n : byte) : byte; var held : byte stack;
+        begin held := n; if n = 0 then Sum := 0 else Sum := Sum(n - 1) + held end;"""
+    assert pascal.run(declarations, "total := Sum(3)")["total"] == 6
+    assert "only a procedure's own" in pascal.errors("n : byte stack;")[0].message
