@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from itertools import groupby
 from pathlib import Path
@@ -33,6 +33,7 @@ _KEYS = {name: name for row in KEY_NAMES for name in row} | {
 }  # fmt: skip
 _MOST_FRAME_DIGITS = 9
 _MOST_ERRORS = 20
+_NO_COUNT = "a line starts with a whole number of frames, as in '30 right+fire'"
 _WORD = re.compile(r"(?i:key|port\d+)\s*:\s*(?:[+,]|[^\s+,]*)|[^\s+,]+")
 
 
@@ -115,6 +116,8 @@ def parse_recording(text: str, file: str) -> list[tuple[int, Controls]]:
             errors.append(Diagnostic(Location(file, number, word.start() + 1), str(error), line))
             if len(errors) == _MOST_ERRORS:
                 break
+    if len(errors) > 1 and all(error.message == _NO_COUNT for error in errors) and not runs:
+        errors = [replace(errors[0], message=f"this does not look like an input file: {_NO_COUNT}")]
     if errors:
         raise BuildError(errors)
     return [run for run in runs if run[0]]
@@ -122,7 +125,7 @@ def parse_recording(text: str, file: str) -> list[tuple[int, Controls]]:
 
 def _frame_count(word: str) -> int:
     if not (word.isascii() and word.isdigit()):
-        raise ValueError("a line starts with a whole number of frames, as in '30 right+fire'")
+        raise ValueError(_NO_COUNT)
     if len(word) > _MOST_FRAME_DIGITS:
         raise ValueError(f"a count of frames has at most {_MOST_FRAME_DIGITS} digits")
     return int(word)

@@ -45,3 +45,9 @@ def test_what_is_written_reads_back_frame_for_frame(runs):
 def test_mistakes_are_pointed_at(line, message):
     with pytest.raises(BuildError, match=message):
         parse_recording(f"1 up\n{line}\n", "in.txt")
+
+
+def test_another_kind_of_file_gets_one_message():
+    with pytest.raises(BuildError, match="does not look like an input file") as error:
+        parse_recording("program Oops;\nbegin\nend.\n", "main.ras")
+    assert len(error.value.diagnostics) == 1

@@ -21,6 +21,7 @@ from c64.debug.values import Place, type_text
 from c64.diagnostics import BuildError, Location
 from c64.files import write_whole
 from c64.machine import CYCLES_PER_FRAME, CYCLES_PER_LINE, Change, Machine, MachineError
+from c64.machine.errors import whole_number
 from c64.program import Program
 from c64.recording import Controls, format_recording
 
@@ -36,6 +37,8 @@ class Debugger(Inspector):
     """
 
     def __init__(self, machine: Machine, rebuild: Callable[[], Program] | None = None) -> None:
+        if not isinstance(machine, Machine):
+            raise TypeError("Debugger takes a machine, as in c64.Debugger(c64.Machine(program))")
         super().__init__(machine)
         self.progress: Progress | None = None
         self.outcome = DONE  # of the last move
@@ -117,7 +120,9 @@ class Debugger(Inspector):
         """To the next or, for a negative count, the previous start of a unit. It ignores breakpoints."""
         moves = {"frame": Moves.frames, "line": Moves.lines, "instruction": Moves.instructions}
         if unit not in moves:
-            raise DebugError(f"a step is a frame, line or instruction, not '{unit}'{suggestion(unit, UNITS)}")
+            hint = suggestion(str(unit), UNITS)
+            raise DebugError(f"a step is a frame, line or instruction, not '{unit}'{hint}")
+        count = whole_number(count, "a count of steps")
         return self._move(
             f"stepping by {unit}", lambda m: moves[unit](m, count) if count else DONE, backwards=count < 0
         )
@@ -166,11 +171,12 @@ class Debugger(Inspector):
 
     def resume(self, max_frames: int | None = None) -> Point | None:
         """Runs to the breakpoint or watch that it returns; by default, 500 frames past the recorded input."""
-        return self._move("running", lambda moves: moves.resume(max_frames)).hit
+        return self._move("running", lambda moves: moves.resume(_frame_limit(max_frames))).hit
 
     def reverse(self, max_frames: int | None = None) -> Point | None:
         """The same, backwards; by default, as far as the past goes."""
-        return self._move("searching backwards", lambda moves: moves.reverse(max_frames), backwards=True).hit
+        frames = _frame_limit(max_frames)
+        return self._move("searching backwards", lambda moves: moves.reverse(frames), backwards=True).hit
 
     # ---- Who wrote this?
 
@@ -371,6 +377,12 @@ class Debugger(Inspector):
             self.machine.load(program)
         except MachineError as error:
             raise BuildError.at(error.location or Location(program.path), str(error)) from None
+
+
+def _frame_limit(frames: int | None) -> int | None:
+    if frames is not None and (frames := whole_number(frames, "max_frames")) < 0:
+        raise DebugError(f"max_frames cannot be {frames}; resume goes forwards, and reverse backwards")
+    return frames
 
 
 def _place_text(place: str | int) -> str:

@@ -1,5 +1,8 @@
 """What the machine raises."""
 
+import operator
+from typing import SupportsIndex
+
 from c64.diagnostics import Location
 
 
@@ -21,3 +24,12 @@ class UnknownName(MachineError, KeyError):
 
     def __str__(self) -> str:
         return str(self.args[0])  # KeyError would put it in quotes
+
+
+def whole_number(number: object, what: str) -> int:
+    """Checks a caller's argument, which may also be written like 1e6."""
+    if isinstance(number, float) and number.is_integer():
+        return int(number)
+    if not isinstance(number, SupportsIndex):
+        raise TypeError(f"{what} is a whole number, not {number!r}")
+    return operator.index(number)

@@ -2,7 +2,7 @@
 
 import operator
 from collections.abc import Callable, Iterable
-from typing import Any, SupportsIndex
+from typing import Any
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from c64.machine import faults, snapshot, variables
 from c64.machine.board import Board
 from c64.machine.boot import cold_start, start_program
 from c64.machine.cpu import ALWAYS_SET, Cpu
-from c64.machine.errors import MachineError, SnapshotError, UnknownName
+from c64.machine.errors import MachineError, SnapshotError, UnknownName, whole_number
 from c64.machine.events import Change, Observer, Stop
 from c64.machine.memory import MEMORY_SIZE, RomImages, Roms
 from c64.machine.mirrors import Mirrors
@@ -167,14 +167,14 @@ class Machine:
         self.run(self.cycles + 1, observer=observer)
 
     def run_frames(self, count: int = 1) -> None:
-        count = _whole(count, "a count of frames")
+        count = whole_number(count, "a count of frames")
         if count < 0:
             raise ValueError(f"cannot run {count} frames; a Debugger can go back")
         self.run((self.frame + count) * CYCLES_PER_FRAME)
 
     def run_until_idle(self, max_cycles: int = 10**8) -> int:
         """Runs to an instruction that jumps to itself, and returns the cycles that the CPU executed."""
-        start, max_cycles = self.cpu_cycles, _whole(max_cycles, "max_cycles")
+        start, max_cycles = self.cpu_cycles, whole_number(max_cycles, "max_cycles")
         while not self.idle and (left := start + max_cycles - self.cpu_cycles) > 0:
             self.run(self.cycles + left, stop_when_idle=True)
         if not self.idle or self.cpu_cycles - start > max_cycles:
@@ -193,7 +193,7 @@ class Machine:
                 what = "an interrupt" if symbol.interrupt else "a variable"
                 raise UnknownName(f"'{symbol.name}' is {what}, so it cannot be called")
             target = symbol.address
-        max_cycles, start = _whole(max_cycles, "max_cycles"), self.cpu_cycles
+        max_cycles, start = whole_number(max_cycles, "max_cycles"), self.cpu_cycles
         change = Change("call", self.cycles, address=_address(target), value=max_cycles)
         try:
             self.apply(change)
@@ -409,15 +409,6 @@ def _name(name: object) -> str:
     if not isinstance(name, str):
         raise TypeError(f"a variable's name is a string, not {name!r}; use read() and write() for addresses")
     return name
-
-
-def _whole(number: object, what: str) -> int:
-    """Also takes the likes of 1e6."""
-    if isinstance(number, float) and number.is_integer():
-        return int(number)
-    if not isinstance(number, SupportsIndex):
-        raise TypeError(f"{what} is a whole number, not {number!r}")
-    return operator.index(number)
 
 
 def _address(address: int, count: int = 1) -> int:

@@ -239,3 +239,19 @@ def test_a_line_that_waits_is_one_step():
     for cycles, _ in reversed(visited):
         debugger.step_over(-1)
         assert debugger.machine.cycles == cycles
+
+
+def test_counts_are_checked_and_may_be_written_as_whole_floats():
+    debugger = c64.Debugger(c64.Machine(None))
+    debugger.step("frame", 2.0)
+    debugger.resume(max_frames=1e1)
+    debugger.reverse(max_frames=3.0)
+    assert debugger.machine.frame == 9
+    with pytest.raises(TypeError, match="a count of steps is a whole number"):
+        debugger.step("frame", 0.5)
+    with pytest.raises(ValueError, match="a frame, line or instruction, not '3'"):
+        debugger.step(3)
+    with pytest.raises(ValueError, match="max_frames cannot be -1"):
+        debugger.reverse(max_frames=-1)
+    with pytest.raises(TypeError, match="takes a machine"):
+        c64.Debugger(debugger.program)
