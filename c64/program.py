@@ -51,7 +51,10 @@ class Symbol:
 
 @dataclass(frozen=True, slots=True)
 class Span:
-    """The code at start..end-1 comes from `location`. Built-in routines have no span."""
+    """The code at start..end-1 comes from `location`. Built-in routines have no span.
+
+    A line that begins with an inline procedure's code has an empty one, ahead of that code's.
+    """
 
     start: int
     end: int

@@ -47,7 +47,8 @@ def _without_runtime(selector: Selector, value: ir.Binary) -> ir.Value | None:
         dividend = _read_once(selector, value.left)
         is_negative = simplify.truth(simplify.compare("<", dividend, const(0, width), signed=True))
         sign = simplify.convert(simplify.binary("-", const(0, 1), is_negative), width, signed=factor > 256)
-        biased = simplify.binary("+", dividend, simplify.binary("&", sign, const(factor - 1, width)))
+        bias = simplify.binary("&", sign, const(factor - 1, width))
+        biased = simplify.binary("+", dividend, simplify.convert(is_negative, width) if factor == 2 else bias)
         return simplify.binary(">>", biased, const(factor.bit_length() - 1, 1), signed=True)
     return None
 

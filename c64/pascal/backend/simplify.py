@@ -119,6 +119,9 @@ def _cut(node: ir.Value, width: int) -> ir.Value:
     if isinstance(node, ir.Binary):
         if node.operator == "<<":
             return binary("<<", _cut(node.left, width), node.right)
+        if node.operator == ">>" and node.signed and isinstance(node.right, ir.Const):  # noqa: SIM102
+            if node.right.value <= 8 * (node.width - width):  # the copies of the sign are cut off
+                return _cut(binary(">>", node.left, node.right), width)
         operands_fit = not node.signed and max(largest(node.left), largest(node.right)) <= ones(width)
         if node.operator in _WRAPPING or (node.operator in ("/", "mod") and operands_fit):
             return binary(node.operator, _cut(node.left, width), _cut(node.right, width))

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import replace
+from itertools import pairwise
 
 from c64.asm import Assembled
 from c64.diagnostics import Location
@@ -71,7 +72,22 @@ def spans(listing: Listing, assembled: Assembled) -> list[Span]:
                 location = location if location.procedure else replace(location, procedure=procedure.name)
                 found.append(Span(start, end, location, begins_line=is_new_line or start in turns))
                 previous = location
-    return sorted(found, key=lambda span: span.start)
+        found += _inline_calls(procedure, placed, assembled)
+    return sorted(found, key=lambda span: (span.start, span.end))
+
+
+def _inline_calls(procedure: ir.Procedure, placed: list[tuple[int, Op]], assembled: Assembled) -> list[Span]:
+    """A line that starts with an inline procedure's code gets an empty span there, to hold a breakpoint."""
+    marks = [
+        (assembled.placements[line][0], op.source.location)
+        for line, op in placed
+        if isinstance(op.source, ir.Mark)
+    ]
+    return [
+        Span(address, address, replace(call, procedure=call.procedure or procedure.name))
+        for (address, call), (following, body) in pairwise(marks)
+        if address == following and body.procedure not in (None, procedure.name, call.procedure)
+    ]
 
 
 def _statement_starts(

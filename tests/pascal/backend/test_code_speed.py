@@ -34,6 +34,7 @@ def test_the_tutorial_against_trse():
         ("a := b / 8;", 12),
         ("a := hi(w);", 6),
         ("if (w & $8000 = $8000) then b := 1;", 8),
+        ("a := hi(speed);", 6),
         ("w := words[a];", 39),
         ("words[a & 7] := w;", 29),
         ("words^ := words^ + 1;", 32),
@@ -46,7 +47,7 @@ def test_common_statements(build, statements, cycles):
     machine = c64.Machine(
         build(
             "program P; var a, b, c : byte; w : integer; p : pointer = $0400; table : array[100] of byte;"
-            "words : pointer of integer = $0400;"
+            "words : pointer of integer = $0400; speed : signed integer;"
             f"procedure Measured(); begin {statements} end; begin Measured(); end."
         )
     )

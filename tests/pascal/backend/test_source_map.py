@@ -58,3 +58,16 @@ def test_locals_are_named_by_their_procedure_and_alone_if_that_is_clear(build):
     assert symbols["A.n"].address != symbols["B.n"].address
     assert symbols["only"].address == symbols["A.only"].address
     assert "n" not in symbols
+
+
+def test_a_breakpoint_stays_on_a_line_that_calls_an_inline_procedure(build):
+    machine = c64.Machine(
+        build(
+            "program P; var n : byte;\nprocedure Bump() inline; begin\ninc(n);\nend;\n"
+            "begin n := 5;\nBump();\nBump();\nn := 0;\nend."
+        )
+    )
+    debugger = c64.Debugger(machine)
+    debugger.break_at("main.ras:7")
+    assert debugger.resume(max_frames=1)
+    assert (machine["n"], debugger.location.line) == (6, 3)
