@@ -25,7 +25,7 @@ def file_name(path: str) -> str:
 class CodeMap:
     def __init__(self, program: Program) -> None:
         self.program = program
-        self.is_pascal = program.path.lower().endswith(".ras")
+        self.is_pascal = program.path.lower().endswith((".ras", ".pas"))
         self.line_starts = frozenset(span.start for span in program.spans if span.begins_line)
         self.statement_starts = frozenset(span.start for span in program.spans if span.begins_statement)
         self._spans: dict[str, dict[int, list[Span]]] = defaultdict(lambda: defaultdict(list))
@@ -35,6 +35,7 @@ class CodeMap:
         self._labels: dict[str, str] = {}
         self._used: dict[str | None, frozenset[str]] = {}
         self._sources: dict[str, list[str]] = {}
+        self.waiting_lines = self._waiting_lines()  # now, so that the first step is as quick as the rest
 
     # ---- Files and lines
 
@@ -95,15 +96,11 @@ class CodeMap:
     def own_lines(self) -> frozenset[int]:
         return frozenset(start for start in self.line_starts if not self.is_inlined(start))
 
-    @cached_property
-    def waiting_lines(self) -> tuple[WaitingLoop, ...]:
+    def _waiting_lines(self) -> tuple[WaitingLoop, ...]:
         """The loops that Pascal lines such as `waitforverticalblank()` begin with."""
         starts = self.line_starts if self.is_pascal else ()
-        loops = (
-            loop_in(bytes(map(self.byte, range(start, start + LONGEST))), start)
-            for start in starts
-            if OPCODES[self.byte(start)].mnemonic != "jmp"
-        )
+        memory = bytes(self.program.load_address) + self.program.prg[2:] + bytes(LONGEST)
+        loops = (loop_in(memory[start : start + LONGEST], start) for start in starts if memory[start] != JMP)
         return tuple(loop for loop in loops if loop and self.line_starts.isdisjoint(loop.code[1:]))
 
     def rest_of_looping_procedure(self, address: int) -> range:

@@ -87,6 +87,13 @@ def steps_back(program: c64.Program) -> None:
         print(
             f"back by {name}: median {statistics.median(ratios):.0f}, most {max(ratios):.0f} frames forwards"
         )
+    forwards = min(cost(moves["frame"], frame, False)[1] for frame in frames[:5])
+    after_jumps = []
+    for frame in chance.sample(range(500, 2900), 40):
+        debugger.go_to_frame(frame)
+        after_jumps.append(seconds(moves["line"]) / forwards)
+    median, most = statistics.median(after_jumps), max(after_jumps)
+    print(f"back by line, first try after a jump there: median {median:.0f}, most {most:.0f} frames forwards")
 
 
 def resident_megabytes() -> float:

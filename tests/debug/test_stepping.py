@@ -255,3 +255,10 @@ def test_counts_are_checked_and_may_be_written_as_whole_floats():
         debugger.reverse(max_frames=-1)
     with pytest.raises(TypeError, match="takes a machine"):
         c64.Debugger(debugger.program)
+
+
+def test_a_pas_file_is_debugged_as_pascal(tmp_path):
+    text = "program P;\nbegin\n  waitforraster(200);\n  Loop();\nend.\n"
+    debugger = debugging_text(tmp_path, text, "main.pas")
+    debugger.step("line")
+    assert debugger.location.line == 4
