@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from difflib import get_close_matches
 from typing import Literal
 
 _WIDEST_EXCERPT = 160
@@ -53,3 +54,16 @@ class BuildError(Exception):
     @classmethod
     def at(cls, location: Location, message: str, source_line: str | None = None) -> "BuildError":
         return cls([Diagnostic(location, message, source_line)])
+
+
+def closest(word: str, choices: Iterable[str], cutoff: float = 0.6) -> str | None:
+    """The choice that `word` is most likely a misspelling of, in any letter case."""
+    by_lower_case = {choice.lower(): choice for choice in choices}
+    close = get_close_matches(word.lower(), by_lower_case, n=1, cutoff=cutoff)
+    return by_lower_case[close[0]] if close else None
+
+
+def suggestion(word: str, choices: Iterable[str]) -> str:
+    """The tail of a message that offers the nearest choice, or "" if none is near."""
+    match = closest(word, choices)
+    return f"; did you mean '{match}'?" if match else ""

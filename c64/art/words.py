@@ -3,9 +3,8 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from difflib import get_close_matches
 
-from c64.diagnostics import BuildError, Location
+from c64.diagnostics import BuildError, Location, closest
 
 _WORD = re.compile(r'"[^"]*"(?!\S)|\S+')
 
@@ -47,9 +46,8 @@ def split_lines(text: str, file: str) -> list[Line]:
 
 
 def suggestion(text: str, choices: Iterable[str], otherwise: str) -> str:
-    by_lower_case = {choice.lower(): choice for choice in choices}
-    close = get_close_matches(text.lower()[:80], by_lower_case, n=1)
-    return f"did you mean '{by_lower_case[close[0]]}'?" if close else otherwise
+    match = closest(text[:80], choices)
+    return f"did you mean '{match}'?" if match else otherwise
 
 
 def check_height(header: Word, rows: list[Line], height: int) -> None:

@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from functools import cached_property
 from pathlib import PurePath
 
-from c64.debug.errors import DebugError, suggestion
-from c64.debug.opcodes import JMP, OPCODES
+from c64.debug.errors import DebugError
+from c64.debug.opcodes import JMP, OPCODES, branch_target
 from c64.debug.waiting import LONGEST, WaitingLoop, loop_in
-from c64.diagnostics import Location
+from c64.diagnostics import Location, suggestion
 from c64.program import Program, Span, Symbol
 
 _LINE = re.compile(r"(?:(.+):\s*)?(\d{1,9})")
@@ -115,7 +115,7 @@ class CodeMap:
 
     def _jump_target(self, address: int) -> int | None:
         if OPCODES[self.byte(address)].mode == "rel":
-            return address + 2 + (self.byte(address + 1) ^ 0x80) - 0x80
+            return branch_target(address, self.byte(address + 1))
         return self._operand(address) if self.byte(address) == JMP else None
 
     def location_at(self, address: int) -> Location | None:

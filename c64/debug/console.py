@@ -8,10 +8,10 @@ from typing import TextIO
 
 from c64.debug import reports
 from c64.debug.debugger import UNITS, Debugger
-from c64.debug.errors import DebugError, suggestion
+from c64.debug.errors import DebugError
 from c64.debug.moves import Outcome
 from c64.debug.snapshot_files import is_snapshot
-from c64.diagnostics import BuildError, Location
+from c64.diagnostics import BuildError, Location, suggestion
 from c64.files import read_text
 from c64.machine import MachineError
 from c64.recording import Controls, parse_controls, read_recording

@@ -7,7 +7,7 @@ from typing import Literal
 
 from c64.debug import replay
 from c64.debug.code_map import CodeMap
-from c64.debug.errors import DebugError, suggestion
+from c64.debug.errors import DebugError
 from c64.debug.history import History
 from c64.debug.inspection import Inspector
 from c64.debug.moves import DONE, Moves, Outcome
@@ -18,7 +18,7 @@ from c64.debug.snapshot_files import SavedState, read_snapshot, write_snapshot
 from c64.debug.sources import SourceWatcher
 from c64.debug.stores import Store
 from c64.debug.values import Place, type_text
-from c64.diagnostics import BuildError, Location
+from c64.diagnostics import BuildError, Location, suggestion
 from c64.files import write_whole
 from c64.machine import CYCLES_PER_FRAME, CYCLES_PER_LINE, Change, Machine, MachineError
 from c64.machine.errors import whole_number

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from c64.debug.code_map import CodeMap
-from c64.debug.opcodes import OPCODES
+from c64.debug.opcodes import OPCODES, branch_target
 from c64.diagnostics import Location
 from c64.machine import Machine
 
@@ -41,7 +41,7 @@ def instruction_at(machine: Machine, code: CodeMap, address: int) -> Instruction
         )
     value = int.from_bytes(data[1:size], "little")
     if mode == "rel":
-        value = (address + size + (value ^ 0x80) - 0x80) & 0xFFFF
+        value = branch_target(address, value)
     operand = f"${value:02x}" if size == 2 and mode != "rel" else f"${value:04x}"
     target = code.symbol_at(value) if size > 1 and mode != "imm" else None
     # `Main+57` says less than the address, which the listing shows beside its instruction.

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from c64.debug.code_map import CodeMap
-from c64.debug.errors import DebugError, suggestion
+from c64.debug.errors import DebugError
 from c64.debug.player import REGISTERS
 from c64.debug.values import Place, byte_at
-from c64.diagnostics import BuildError
+from c64.diagnostics import BuildError, suggestion
 from c64.machine import Machine
 from c64.pascal import syntax
 from c64.pascal.constants import PREDEFINED

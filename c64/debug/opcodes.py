@@ -20,3 +20,8 @@ OPCODES = tuple(
     Opcode(name.lower(), mode, 1 + _OPERAND_SIZES.get(mode, 1), cycles)
     for (name, mode), cycles in zip(Cpu.disassemble, Cpu.cycletime, strict=True)
 )
+
+
+def branch_target(address: int, operand: int) -> int:
+    """Where the branch at `address` leads."""
+    return (address + 2 + (operand ^ 0x80) - 0x80) & 0xFFFF

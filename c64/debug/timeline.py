@@ -69,7 +69,6 @@ class Timeline:
         self.first_input = (machine.frame, machine.controls)
         self.first_rests: dict[int, int] = {}  # when the program first came to each of its idle loops
         self.cut_listeners: list[Callable[[int, int], None]] = []
-        self.forgot_input = False
         self.checkpoint_budget = CHECKPOINT_BUDGET
         self.event_budget = EVENT_BUDGET
         self._events: list[Event] = []
@@ -188,7 +187,7 @@ class Timeline:
                 self.first_input = (event.cycles // CYCLES_PER_FRAME, event.change.controls)
         del self._events[:count]
         self._forgotten += count
-        self.earlier_input, self.forgot_input = [], True
+        self.earlier_input = []
 
     def _thin(self, count: int) -> None:
         """Removes the checkpoints that leave the smallest gaps for their age."""

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from c64.debug.opcodes import JMP, OPCODES
+from c64.debug.opcodes import JMP, OPCODES, branch_target
 from c64.machine import Machine
 from c64.program import Program
 
@@ -33,7 +33,7 @@ def loop_in(memory: bytes, head: int) -> WaitingLoop | None:
         operand = int.from_bytes(memory[offset + 1 : offset + size], "little")
         offset += size
         if mode == "rel" or code == JMP:
-            target = operand if code == JMP else (head + offset + (operand ^ 0x80) - 0x80) & 0xFFFF
+            target = operand if code == JMP else branch_target(head + offset - size, operand)
             if target == head:
                 loop = range(head, head + offset)
                 return WaitingLoop(loop, frozenset(exits | {loop.stop}).difference(loop), reads_chips)

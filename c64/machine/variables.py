@@ -4,20 +4,14 @@ import operator
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from difflib import get_close_matches
 from typing import Any
 
+from c64.diagnostics import suggestion
 from c64.machine.errors import UnknownName
 from c64.program import BYTE, Program, Symbol, Type
 
 _SELECTOR = re.compile(r"\s*(?:\[\s*([^\]]*?)\s*\]|\.(\w+))")
 _LONG_BYTES = 3
-
-
-def _suggestion(name: str, names: Iterable[str]) -> str:
-    by_lower_case = {known.lower(): known for known in names}
-    close = get_close_matches(name.lower(), by_lower_case, n=1)
-    return f"; did you mean '{by_lower_case[close[0]]}'?" if close else ""
 
 
 def find_symbol(program: Program, name: str) -> Symbol:
@@ -28,7 +22,7 @@ def find_symbol(program: Program, name: str) -> Symbol:
     if owned:
         raise UnknownName(f"'{name}' needs its procedure's name: {' or '.join(owned)}")
     names = (key for key, symbol in program.symbols.items() if not symbol.library)
-    raise UnknownName(f"the program has no '{name}'{_suggestion(name, names)}")
+    raise UnknownName(f"the program has no '{name}'{suggestion(name, names)}")
 
 
 def locate(program: Program, text: str) -> tuple[int, Type]:
@@ -70,7 +64,7 @@ def _field(name: str, kind: Type | None, field_name: str) -> tuple[int, Type]:
     fields = {field.name.lower(): field for field in kind.fields} if kind else {}
     field = fields.get(field_name.lower())
     if field is None:
-        hint = _suggestion(field_name, (field.name for field in fields.values()))
+        hint = suggestion(field_name, (field.name for field in fields.values()))
         raise UnknownName(f"'{name}' has no field '{field_name}'{hint}")
     return field.offset, field.type
 

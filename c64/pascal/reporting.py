@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from difflib import get_close_matches
 
+from c64 import diagnostics
 from c64.diagnostics import BuildError, Diagnostic, Location
 from c64.pascal.tokens import Token
 
@@ -88,9 +88,7 @@ class Reporter:
 
 
 def closest(name: str, candidates: Iterable[str]) -> str | None:
-    spellings = {candidate.lower(): candidate for candidate in candidates}
-    matches = get_close_matches(name.lower()[:80], spellings, n=1, cutoff=0.66)
-    return spellings[matches[0]] if matches else None
+    return diagnostics.closest(name[:80], candidates, cutoff=0.66)
 
 
 def suggestion(name: str, candidates: Iterable[str]) -> str:

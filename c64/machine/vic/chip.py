@@ -79,10 +79,6 @@ class Vic:
             return NEVER
         return self.frame_start + self.timetable.time(*divmod(max(position, 0), CYCLES_PER_LINE))
 
-    def next_line_time(self, time: int) -> int:
-        self.advance(time)
-        return self.frame_start + self.timetable.starts[self.line + 1]
-
     def _lines_drawn(self) -> int:
         return self.line + (self.cycle >= _DRAW_CYCLE)
 

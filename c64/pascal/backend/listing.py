@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import PurePath
 
 from c64.asm import basic_line, length_stamp
+from c64.asm.prg import BASIC_START
 from c64.diagnostics import Location
 from c64.pascal import ir
 from c64.pascal.backend.code import Op, Operand
@@ -14,7 +15,6 @@ from c64.pascal.backend.usage import Usage
 
 START = "__start"
 _END = "__end"
-_BASIC_START = 0x0801
 _BYTES_A_LINE = 16
 
 
@@ -50,7 +50,7 @@ class Lister:
             if variable.address is None and variable not in generated.zero_page:
                 contents[variable.region].append(variable)
         blocks = [
-            (region.address if region else module.origin or _BASIC_START, partial(self._block, region, items))
+            (region.address if region else module.origin or BASIC_START, partial(self._block, region, items))
             for region, items in contents.items()
         ]
         blocks += [
@@ -107,11 +107,11 @@ class Lister:
     def _start(self, falls_into_main: bool) -> ir.Region:
         """The BASIC line, and the code that gives the zero page its first values."""
         module = self._module
-        origin = module.origin or _BASIC_START + len(basic_line(0x0810))
+        origin = module.origin or BASIC_START + len(basic_line(0x0810))
         line = basic_line(origin)
-        region = ir.Region("the program", _BASIC_START, module.main.location)
-        follows_line = origin == _BASIC_START + len(line)
-        self._origin(region if follows_line else ir.Region("the BASIC line", _BASIC_START, region.location))
+        region = ir.Region("the program", BASIC_START, module.main.location)
+        follows_line = origin == BASIC_START + len(line)
+        self._origin(region if follows_line else ir.Region("the BASIC line", BASIC_START, region.location))
         self._add(f"\t.byte {', '.join(map(_hex, line))}\t; SYS {origin}")
         if not follows_line:
             region = ir.Region(region.name, origin, region.location)
@@ -209,7 +209,7 @@ class Lister:
         if offset == 0:
             return label
         if isinstance(target, ir.Variable) and target not in self._generated.zero_page:
-            base = _BASIC_START if target.address is None else target.address
+            base = BASIC_START if target.address is None else target.address
             if 0 <= base + offset < (0x2000 if target.address is None else 0x10000):
                 return f"{label}{offset:+}"
         return f"{label}{offset:+}" if 0 < offset < 8 else f"[{label}{offset:+}]&$ffff"  # sums wrap

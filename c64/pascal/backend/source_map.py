@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from c64.asm import Assembled
+from c64.asm.layout import FAR_BRANCH_SIZE
 from c64.diagnostics import Location
 from c64.pascal import ir
 from c64.pascal.backend.code import WRITES_MEMORY, Op, Operand, loops
@@ -12,8 +13,6 @@ from c64.pascal.backend.generator import Generated
 from c64.pascal.backend.listing import Listing
 from c64.pascal.backend.usage import Usage
 from c64.program import Mirror, Span, Symbol
-
-_FAR_BRANCH_SIZE = 5  # an opposite branch, and a jump two bytes in
 
 
 def symbols(usage: Usage, generated: Generated, listing: Listing, assembled: Assembled) -> dict[str, Symbol]:
@@ -131,6 +130,6 @@ def mirrors(listing: Listing, assembled: Assembled) -> dict[int, Mirror]:
             if any(op.mirror) and op.name not in ("keep", "asm"):
                 address, size = assembled.placements[line]
                 found[address] = Mirror(*map(address_of, op.mirror))
-                if size == _FAR_BRANCH_SIZE:
+                if size == FAR_BRANCH_SIZE:  # an opposite branch, and a jump two bytes in
                     found[address + 2] = found[address]
     return found
